@@ -1,0 +1,1 @@
+hone_program_per_file(benchmark)

@@ -1,0 +1,36 @@
+# Shared by the run scripts, which source it.
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+library_packages=(g++ cmake ninja-build libeigen3-dev libfmt-dev nlohmann-json3-dev libxgboost-dev libcli11-dev)
+system_includes=(-isystem /usr/include/eigen3 -isystem "/usr/lib/$(uname -m)-linux-gnu/openmpi/include" -DOMPI_SKIP_MPICXX)
+
+# Installs those of the Debian packages that are missing. Elsewhere, CMake names what it cannot find.
+install_packages() {
+  command -v apt-get >/dev/null || return 0
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+# configure FOLDER [CMAKE_OPTION...]
+configure() {
+  local folder=$1
+  shift
+  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "$@" >/dev/null
+}
+
+# build FOLDER [TARGET...]. Progress goes to stderr, so that stdout holds only what the program prints.
+build() {
+  local folder=$1
+  shift
+  ninja -C "$folder" -j "${HONE_JOBS:-$(nproc)}" "$@" >&2
+}
+
+# The examples and the tests share one build folder.
+build_dir=$root/build/default
+configure_default() { configure "$build_dir" -DCMAKE_CXX_FLAGS="-O2 -Werror ${CXXFLAGS:-}" "$@"; }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace hone {
+
+// Everything that hone throws. The message names the parameter or option, its value and the rule that it breaks.
+class Error : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+namespace detail {
+
+// Not a template, so that each call site costs the compiler little.
+[[noreturn, gnu::noinline, gnu::cold]] inline void throw_error(fmt::string_view message, fmt::format_args arguments) {
+  throw Error(fmt::vformat(message, arguments));
+}
+
+template <class... Args>
+[[noreturn]] void fail(fmt::format_string<const Args&...> message, const Args&... arguments) {
+  throw_error(message, fmt::make_format_args(arguments...));
+}
+
+template <class... Args>
+void require(bool holds, fmt::format_string<const Args&...> message, const Args&... arguments) {
+  if (!holds) throw_error(message, fmt::make_format_args(arguments...));
+}
+
+}  // namespace detail
+}  // namespace hone

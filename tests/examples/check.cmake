@@ -1,0 +1,11 @@
+# Runs PROGRAM, which must succeed and print a match for every line of the file PATTERNS.
+execute_process(COMMAND ${PROGRAM} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
+file(STRINGS ${PATTERNS} patterns)
+if(NOT patterns)
+  message(FATAL_ERROR "${PATTERNS} is empty")
+endif()
+foreach(pattern IN LISTS patterns)
+  if(NOT output MATCHES "${pattern}")
+    message(FATAL_ERROR "No match for '${pattern}' in:\n${output}")
+  endif()
+endforeach()
