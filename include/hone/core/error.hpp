@@ -13,6 +13,12 @@ class Error : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// Thrown by an objective, it fails the trial, ends the search, and is thrown again to the caller.
+class FatalError : public Error {
+ public:
+  using Error::Error;
+};
+
 namespace detail {
 
 // Not a template, so that each call site costs the compiler little.

@@ -1,0 +1,236 @@
+// What every searcher must do. Run it on your own.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_set>
+#include <utility>
+#include <vector>
+
+#include <hone/core/searcher.hpp>
+#include <hone/space.hpp>
+#include <hone/study/study.hpp>
+
+namespace hone {
+namespace detail {
+
+// A template, so that only those who run it compile it.
+template <class P>
+class Conformance {
+ public:
+  Conformance(AnySearcher searcher, int long_run) : searcher_(std::move(searcher)), long_run_(long_run) {}
+
+  std::vector<std::string> faults() const {
+    std::vector<std::string> faults;
+    for (const auto& [name, check] : {std::pair{"small spaces", &Conformance::small_spaces},
+                                      {"huge spaces", &Conformance::huge_spaces},
+                                      {"optima on the bounds", &Conformance::bounds},
+                                      {"one-value parameters", &Conformance::constants},
+                                      {"where", &Conformance::constrained},
+                                      {"failed trials", &Conformance::failures},
+                                      {"flat and extreme objectives", &Conformance::awkward_objectives},
+                                      {"running trials", &Conformance::running_trials},
+                                      {"repeats", &Conformance::repeats},
+                                      {"same seed, same search", &Conformance::reproducible},
+                                      {"resuming", &Conformance::resumable}}) {
+      try {
+        (this->*check)();
+      } catch (const std::exception& error) {
+        faults.push_back(fmt::format("{}: {}", name, error.what()));
+      }
+    }
+    return faults;
+  }
+
+ private:
+  using Objective = std::function<double(const P&)>;
+
+  static double number(const P& params, std::string_view path) { return params.template get<double>(path); }
+  static double x_of(const P& params) { return number(params, "x"); }
+  static double zero(const P& /*params*/) { return 0; }
+
+  // Every kind of dimension, with one name in two branches.
+  static Space<P> mixed_space() {
+    return Space<P>{param("x", Real{1e-3, 10}.log()),
+                    param("n", Int{1, 200}.log()),
+                    param("shift", Normal{0, 1}),
+                    param("kind", Choice{"p", "q", "r"}.weights({2, 1, 1})),
+                    param("drop", Optional{Real{0.1, 0.5}.step(0.1)}),
+                    param("model", ModuleChoice{branch("ridge", Space<P>{param("alpha", Real{1, 10})}),
+                                                branch("lasso", Space<P>{param("alpha", Real{0.001, 0.1})})})};
+  }
+
+  static double mixed_loss(const P& p) {
+    if (number(p, "n") == 3) return not_a_number;
+    return square(std::log(x_of(p))) + square(number(p, "shift")) + number(p, "n") / 100 + p.get_or("drop", 0.6) +
+           p.get_or("model.lasso.alpha", 0.5) + (p.template get<std::string>("kind") == "q" ? 0 : 1);
+  }
+
+  // The study itself sees to it that points are valid, and throws if they are not.
+  Trials<P> search(const Space<P>& space, const Objective& objective, const Options& options) const {
+    Trials<P> trials = Study<P>(space, searcher_, options).run(objective);
+    const bool ended_early =
+        std::cmp_less(trials.size(), std::min(to_size(*options.max_trials), to_size(space.size())));
+    const bool excused =
+        searcher_.is_exhaustive() || space.constrained() || trials.stop_reason() == StopReason::failures;
+    require(!ended_early || excused, "it ended after {} trials, with budget and points left", trials.size());
+    return trials;
+  }
+
+  static void require_same(const Trials<P>& a, const Trials<P>& b, std::string_view change) {
+    for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) {
+      require(a[i].point == b[i].point, "trial {} differs {}", i, change);
+    }
+  }
+
+  void small_spaces() const {
+    const auto exhausts = [&](const Space<P>& space, const Objective& objective) {
+      const Trials<P> trials = search(space, objective, {.max_trials = 2 * space.size()});
+      require(trials.size() == space.size() && trials.stop_reason() == StopReason::exhausted,
+              "it tried {} of {} points", trials.size(), space.size());
+    };
+    exhausts(Space<P>{param("x", Int{1, 4}), param("b", Choice{"p", "q", "r"})}, x_of);
+    exhausts(Space<P>{param("a", Bool{}), param("b", Bool{})}, zero);
+    exhausts(Space<P>{param("a", Bool{}), param("b", Int{1, 3}).when("a", true)}, zero);
+    exhausts(Space<P>{param("x", Int{1, long_run_})}, x_of);
+    exhausts(Space<P>{}, zero);
+  }
+
+  void huge_spaces() const {
+    Space<P> bits;
+    for (int i = 0; i < 70; ++i) bits.add(param(fmt::format("b{}", i), Bool{}));
+    search(bits, [](const P& p) { return p.template get<bool>("b0") ? 1.0 : 0.0; }, {.max_trials = 20});
+    using Limits = std::numeric_limits<std::int64_t>;
+    search(Space<P>{param("x", Int{Limits::min(), Limits::max()})},
+           [](const P& p) { return to_double(p.template get<std::int64_t>("x")); }, {.max_trials = 50});
+    search(Space<P>{param("x", Real{-huge, huge})}, x_of, {.max_trials = 30});
+  }
+
+  void bounds() const {
+    for (const Direction direction : {Direction::minimize, Direction::maximize}) {
+      search(Space<P>{param("x", Real{0, 1})}, x_of, {.direction = direction, .max_trials = 40});
+      search(Space<P>{param("x", Real{1e-5, 0.1}.log())}, x_of, {.direction = direction, .max_trials = 40});
+    }
+  }
+
+  void constants() const {
+    const Space<P> space{param("a", Real{2, 2}), param("b", Choice{"one"}), param("c", Int{7, 7}),
+                         param("x", Real{0, 1})};
+    search(space, x_of, {.max_trials = 30});
+  }
+
+  void constrained() const {
+    const Space<P> tiles{param("x", Int{1, 64}), param("y", Int{1, 64})};
+    const auto divides = [](const P& p) {
+      return std::fmod(64, x_of(p)) == 0 && std::fmod(x_of(p), number(p, "y")) == 0;
+    };
+    const Trials<P> trials = search(tiles.where(divides), x_of, {.max_trials = 100});
+    require(trials.size() == 28 && trials.stop_reason() == StopReason::exhausted, "it tried {} of 28 allowed points",
+            trials.size());
+    const Trials<P> none = search(tiles.where([](const P&) { return false; }), x_of, {.max_trials = 10});
+    require(none.stop_reason() == StopReason::no_feasible_point, "with no point allowed, it stopped because {}",
+            to_string(none.stop_reason()));
+  }
+
+  void failures() const {
+    const Objective not_finite = [](const P& p) {
+      return x_of(p) == 0 ? not_a_number : x_of(p) < 3 ? huge * (6 - 4 * x_of(p)) : x_of(p);
+    };
+    for (const auto& [direction, best] : {std::pair{Direction::minimize, 3}, {Direction::maximize, 9}}) {
+      const Options options{.direction = direction, .max_trials = 10, .start = {0}};
+      require(search(Space<P>{param("x", Int{0, 9})}, not_finite, options).best().value == best, "the best is not {}",
+              best);
+    }
+    search(mixed_space(), [](const P&) -> double { throw std::runtime_error("bad path"); }, {.max_trials = 60});
+  }
+
+  void awkward_objectives() const {
+    const Space<P> plane{param("x", Real{0, 1}), param("y", Real{0, 1})};
+    std::unordered_set<int> tenths;
+    for (const auto& trial : search(plane, [](const P&) { return 7.0; }, {.max_trials = 40})) {
+      tenths.insert(static_cast<int>(10 * x_of(trial.params)));
+    }
+    require(tenths.size() >= 4, "on a constant objective its points do not spread out");
+    search(plane, [](const P& p) { return x_of(p) > 0.95 ? 0.0 : 1.0; }, {.max_trials = 40});
+    search(plane, [](const P& p) { return x_of(p) > 0.8 ? 1e300 : x_of(p); }, {.max_trials = 40});
+    search(plane, [](const P& p) { return huge * (2 * x_of(p) - 1); }, {.max_trials = 40});
+
+    Options crowded{.max_trials = 40};
+    for (int i = 0; i < 21; ++i) crowded.start.push_back(known(named({{"x", 0.5 + 1e-13 * (i % 20)}, {"y", 0.5}}), i));
+    search(plane, x_of, crowded);
+  }
+
+  void running_trials() const {
+    for (const int told : {0, 20}) {
+      Study<P> study(mixed_space(), searcher_);
+      for (int i = 0; i < told + 8; ++i) {
+        const auto trial = study.ask();
+        require(trial.has_value(), "it had no proposal while {} trials were running", i - told);
+        if (i < told) study.tell(*trial, mixed_loss(trial->params));
+      }
+    }
+  }
+
+  void repeats() const { search(Space<P>{param("x", Int{1, 3})}, x_of, {.max_trials = 30, .repeats = true}); }
+
+  void reproducible() const {
+    const auto run = [&](double factor, Direction direction, int budget) {
+      return search(mixed_space(), [=](const P& p) { return factor * mixed_loss(p); },
+                    {.direction = direction, .max_trials = budget, .seed = 1});
+    };
+    const Trials<P> plain = run(1, Direction::minimize, 40);
+    require_same(plain, run(1, Direction::minimize, 25), "with another max_trials");
+    require_same(plain, run(-1, Direction::maximize, 40), "when the negated objective is maximized");
+    require_same(plain, run(0x1p-40, Direction::minimize, 40), "when the objective is scaled");
+  }
+
+  // Trials overlap, end out of order, and end in every way.
+  void resumable() const {
+    const Space<P> space = mixed_space();
+    History history(Problem{.schema = space.schema(), .seed = 1});
+    AnySearcher::State veteran = searcher_.start(history.problem());
+    Rng chance(2);
+    for (std::size_t number = 0; number < 70; ++number) {
+      Rng rng(1, number);
+      Rng twin = rng;
+      const Proposal proposal = veteran.propose(history, rng);
+      if (number % 7 == 6) {
+        require(searcher_.start(history.problem()).propose(history, twin).point == proposal.point,
+                "after a restart it proposes another point for trial {}", number);
+      }
+      history.start(proposal.point && history.admits(*proposal.point) ? *proposal.point
+                                                                      : space.schema().sample(chance));
+      while (history.pending().size() > chance.below(4)) {
+        const std::size_t ending = history.pending()[chance.below(history.pending().size())];
+        history.finish(ending, outcome(ending, mixed_loss(space.decode(history[ending].point))));
+      }
+    }
+  }
+
+  static Outcome outcome(std::size_t number, double loss) {
+    if (is_nan(loss) || number % 11 == 10) return {.state = TrialState::failed};
+    if (number % 11 == 5) return {.state = TrialState::pruned, .values = {loss}, .curve = {{1, loss}}};
+    return {.state = TrialState::complete, .values = {loss}, .excess = number % 11 == 7 ? 0.5 : -0.5};
+  }
+
+  AnySearcher searcher_;
+  int long_run_;
+};
+
+}  // namespace detail
+
+// A line for each rule that the searcher breaks. Its longest search has `long_run` trials.
+template <Searcher S, class P = Params>
+std::vector<std::string> check_conformance(const S& searcher, int long_run = 1000) {
+  return detail::Conformance<P>(searcher, long_run).faults();
+}
+
+}  // namespace hone

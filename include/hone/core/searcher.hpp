@@ -1,0 +1,93 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include <hone/core/history.hpp>
+#include <hone/core/point.hpp>
+#include <hone/core/problem.hpp>
+#include <hone/core/random.hpp>
+#include <hone/core/stop_reason.hpp>
+
+namespace hone {
+
+// A searcher's answer: usually a point.
+struct Proposal {
+  std::optional<Point> point;
+  std::optional<StopReason> stop;
+
+  Proposal(Point proposed) : point(std::move(proposed)) {}
+
+  // Leaves the choice to the study, which draws a point that has not been tried.
+  static Proposal any() { return {}; }
+
+  static Proposal finished(StopReason reason = StopReason::exhausted) {
+    Proposal proposal;
+    proposal.stop = reason;
+    return proposal;
+  }
+
+ private:
+  Proposal() = default;
+};
+
+// A proposal may depend on the history and on `rng`, which is seeded afresh for each trial, and on nothing else.
+// State may only save work: a new proposer, shown the same history, must propose the same point.
+template <class P>
+concept Proposer = requires(P& proposer, const History& history, Rng& rng) {
+  { proposer.propose(history, rng) } -> std::convertible_to<Proposal>;
+};
+
+// Settings that either propose by themselves or start a proposer, which holds the state of one search.
+template <class S>
+concept Searcher =
+    std::copy_constructible<S> && (Proposer<const S> || requires(const S& searcher, const Problem& problem) {
+      { searcher.start(problem) } -> Proposer;
+    });
+
+// A searcher with `static constexpr bool exhaustive = true` ends by itself, and by default runs until it does.
+template <class S>
+concept Exhaustive = requires { requires S::exhaustive; };
+
+// Any searcher, for choosing one at run time.
+class AnySearcher {
+ public:
+  class State {
+   public:
+    template <Proposer P>
+    explicit State(std::shared_ptr<P> proposer)
+        : propose_([proposer = std::move(proposer)](const History& history, Rng& rng) -> Proposal {
+            return proposer->propose(history, rng);
+          }) {}
+
+    Proposal propose(const History& history, Rng& rng) { return propose_(history, rng); }
+
+   private:
+    std::function<Proposal(const History&, Rng&)> propose_;
+  };
+
+  template <class S>
+    requires(!std::same_as<S, AnySearcher> && Searcher<S>)
+  AnySearcher(S searcher) : exhaustive_(Exhaustive<S>) {
+    start_ = [searcher = std::move(searcher)]([[maybe_unused]] const Problem& problem) {
+      if constexpr (Proposer<const S>) {
+        return State(std::make_shared<const S>(searcher));
+      } else {
+        return State(std::make_shared<decltype(searcher.start(problem))>(searcher.start(problem)));
+      }
+    };
+  }
+
+  // The problem must outlive the state.
+  State start(const Problem& problem) const { return start_(problem); }
+  bool is_exhaustive() const { return exhaustive_; }
+
+ private:
+  std::function<State(const Problem&)> start_;
+  bool exhaustive_;
+};
+
+}  // namespace hone

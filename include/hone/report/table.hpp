@@ -1,0 +1,110 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <variant>
+#include <vector>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <hone/report/columns.hpp>
+#include <hone/study/trials.hpp>
+
+namespace hone {
+namespace detail {
+
+// Control characters would break the row, or steer the terminal.
+inline std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }, ' ');
+  return text;
+}
+
+inline std::string brief(const Value& value) {
+  const auto* real = std::get_if<double>(&value.variant());
+  return real != nullptr ? fmt::format("{:.6g}", *real) : one_line(value.text());
+}
+
+// In terminal cells. fmt knows them, and shows it by how much it pads.
+inline std::size_t text_width(const std::string& text) {
+  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+}
+
+// A header and the given trials, the best marked with a star. Columns with nothing in them are left out.
+inline std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
+  const History& history = results.history();
+  std::vector<std::string> lines(numbers.size() + 1, " ");
+  for (std::size_t row = 0; row < numbers.size(); ++row) {
+    if (results.has_best() && history.best()->number == numbers[row]) lines[row + 1] = "*";
+  }
+  for (const Column& column : trial_columns(results, false)) {
+    std::vector<std::string> cells{one_line(column.name)};
+    bool used = numbers.empty();
+    bool text = false;
+    for (const std::size_t number : numbers) {
+      const auto cell = column.cell(history[number]);
+      used = used || cell;
+      text = text || (cell && cell->is_text());
+      cells.push_back(!cell                      ? ""
+                      : column.name == "seconds" ? fmt::format("{:.3f}", *cell->as<double>())
+                                                 : brief(*cell));
+    }
+    if (!used) continue;
+    std::size_t width = 0;
+    for (const std::string& cell : cells) width = std::max(width, text_width(cell));
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      lines[row] += text ? fmt::format(" {:<{}} ", cells[row], width) : fmt::format(" {:>{}} ", cells[row], width);
+    }
+  }
+  for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
+  return fmt::format("{}", fmt::join(lines, "\n"));
+}
+
+}  // namespace detail
+
+// Every trial in order, or the `top` best.
+inline std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
+  if (top) return detail::format_table(trials, trials.history().top(*top));
+  std::vector<std::size_t> numbers(trials.size());
+  std::iota(numbers.begin(), numbers.end(), std::size_t{0});
+  return detail::format_table(trials, numbers);
+}
+
+}  // namespace hone
+
+// "{}" is the table of every trial, and "{:5}" that of the best five.
+template <>
+struct fmt::formatter<hone::Results> {
+  std::optional<std::size_t> top;
+
+  constexpr auto parse(format_parse_context& context) {
+    const auto* at = context.begin();
+    for (; at != context.end() && *at >= '0' && *at <= '9'; ++at)
+      top = std::optional(10 * top.value_or(0) + hone::detail::to_size(*at - '0'));
+    return at;
+  }
+
+  auto format(const hone::Results& trials, format_context& context) const {
+    return fmt::format_to(context.out(), "{}", hone::table(trials, top));
+  }
+};
+
+template <class T>
+struct fmt::formatter<hone::Trials<T>> : fmt::formatter<hone::Results> {};
+
+template <class T>
+struct fmt::is_range<hone::Trials<T>, char> : std::false_type {};
+
+template <class Enum>
+  requires std::same_as<Enum, hone::TrialState> || std::same_as<Enum, hone::StopReason> ||
+           std::same_as<Enum, hone::Direction>
+struct fmt::formatter<Enum, char> : fmt::formatter<std::string_view> {
+  auto format(Enum value, format_context& context) const {
+    return formatter<std::string_view>::format(to_string(value), context);
+  }
+};

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <hone/core/error.hpp>
+#include <hone/core/lattice.hpp>
+#include <hone/core/searcher.hpp>
+
+namespace hone {
+
+// Tries every point in order, the last parameter turning fastest. The grid is never built in memory.
+struct Grid {
+  // How many values a continuous range contributes: evenly spaced on its scale, with both ends.
+  int resolution = 10;
+
+  // How often each point is tried. More than once needs the option `repeats`.
+  int passes = 1;
+
+  static constexpr bool exhaustive = true;
+
+  class State {
+   public:
+    State(const Grid& grid, const Problem& problem)
+        : lattice_(problem.schema, detail::to_size(grid.resolution)), passes_(detail::to_size(grid.passes)) {}
+
+    Proposal propose(const History& history, Rng& /*rng*/) {
+      for (std::uint64_t gap = 0; pass_ < passes_ && gap < Lattice::longest_gap; ++gap) {
+        const Point& point = lattice_.point();
+        if (history.times_tried(point) <= pass_ && history.problem().allows(point)) return point;
+        if (!lattice_.advance()) ++pass_;
+      }
+      return Proposal::finished(pass_ == passes_ && history.size() > 0 ? StopReason::exhausted
+                                                                       : StopReason::no_feasible_point);
+    }
+
+   private:
+    Lattice lattice_;
+    std::size_t passes_;
+    std::size_t pass_ = 0;
+  };
+
+  State start(const Problem& problem) const {
+    detail::require(resolution >= 1, "Grid: resolution is {}, but must be at least 1", resolution);
+    detail::require(passes >= 1, "Grid: passes is {}, but must be at least 1", passes);
+    detail::require(passes == 1 || problem.repeats, "Grid: passes is {}, which needs the option repeats", passes);
+    return {*this, problem};
+  }
+};
+
+}  // namespace hone

@@ -1,0 +1,111 @@
+// How a domain lowers to dimensions, and turns coordinates into C++ values and back.
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include <hone/core/dimension.hpp>
+#include <hone/core/point.hpp>
+#include <hone/core/schema.hpp>
+
+namespace hone::detail {
+
+// A domain's own coordinates, to be turned into a value.
+struct Reading {
+  const Coordinate* at;
+  bool* allowed = nullptr;  // if given, `where` rules are run, and a broken one clears it
+
+  Reading from(std::size_t offset) const { return {at + offset, allowed}; }
+};
+
+// A domain's own coordinates, to be filled in from a value. What does not fit stays unset.
+struct Writing {
+  Coordinate* at;
+  const Dimension* dimensions;  // of the outermost space, which knows the full paths
+  std::string* misfit;          // the first thing that did not fit
+
+  Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit}; }
+
+  void refuse(std::string_view what) const {
+    if (misfit->empty())
+      *misfit = fmt::format("parameter '{}' is {}, but must be {}", dimensions->path, what, dimensions->describe());
+  }
+
+  void put(const Value& value) const {
+    if (const auto found = dimensions->find(value)) {
+      *at = *found;
+    } else {
+      refuse(value.quoted());
+    }
+  }
+};
+
+// A domain's dimensions, with paths that are relative to it.
+struct Layout {
+  Schema schema;
+  std::optional<std::size_t> nameless;  // the dimension that stands for the domain itself, and takes its name
+  bool constrained = false;
+
+  // Alone, a nameless dimension is called x.
+  static Layout lone(Range range) {
+    Layout layout;
+    layout.schema.add(Dimension("x", std::move(range)));
+    layout.nameless = 0;
+    return layout;
+  }
+
+  // Appends `inner` under `name`, active only while `condition` holds. Returns where it begins.
+  std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
+    const std::size_t offset = schema.size();
+    for (std::size_t d = 0; d < inner.schema.size(); ++d) {
+      Dimension dimension = inner.schema[d];
+      if (!name.empty()) dimension.path = d == inner.nameless ? name : name + '.' + dimension.path;
+      if (dimension.condition) {
+        dimension.condition->parent += offset;
+      } else {
+        dimension.condition = condition;
+      }
+      schema.add(std::move(dimension));
+    }
+    if (name.empty() && inner.nameless) nameless = *inner.nameless + offset;
+    constrained = constrained || inner.constrained;
+    return offset;
+  }
+};
+
+template <class T>
+struct Codec {
+  Layout layout;
+
+  // `base` may be null. If not, it supplies the fields that are not searched.
+  std::function<T(Reading, const T* base)> decode;
+  std::function<void(const T&, Writing)> encode;
+};
+
+// Puts the parameter's name before whatever its domain objects to.
+auto in_parameter(const std::string& name, std::invocable auto&& lower) {
+  try {
+    return lower();
+  } catch (const Error& error) {
+    fail("parameter '{}': {}", name, error.what());
+  }
+}
+
+}  // namespace hone::detail
+
+namespace hone {
+
+// What a parameter ranges over. Its `value_type` is what it gives by itself; `fills<F>` says whether it can fill
+// an F without loss, and `lower<F>()` does so.
+template <class D>
+concept Domain = requires(const D& domain) {
+  typename D::value_type;
+  { D::template fills<typename D::value_type> } -> std::convertible_to<bool>;
+};
+
+}  // namespace hone

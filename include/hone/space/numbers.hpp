@@ -1,0 +1,194 @@
+// Real, Normal and Int.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include <hone/core/error.hpp>
+#include <hone/core/range.hpp>
+#include <hone/core/value.hpp>
+#include <hone/space/codec.hpp>
+
+namespace hone {
+namespace detail {
+
+template <Number Field>
+Codec<Field> number_codec(Range range) {
+  Layout layout = Layout::lone(std::move(range));
+  auto decode = [dimension = layout.schema[0]](Reading reading, const Field* /*base*/) {
+    if constexpr (std::floating_point<Field>) {
+      return static_cast<Field>(dimension.number(*reading.at));
+    } else {
+      return *dimension.value(*reading.at).template as<Field>();
+    }
+  };
+  return {std::move(layout), std::move(decode), [](const Field& field, Writing writing) { writing.put(field); }};
+}
+
+// A float field gets a range of floats, so that the trial records just what the objective saw.
+inline void narrow_to_floats(RealRange& range) {
+  check(range);
+  require(std::max(-range.low, range.high) <= std::numeric_limits<float>::max(),
+          "the range from {} to {} overflows its field, a float", range.low, range.high);
+  range.single_precision = true;
+  if (range.step) return;  // the levels keep their decimal values, and each is rounded
+  auto low = static_cast<float>(range.low);
+  auto high = static_cast<float>(range.high);
+  if (low < high && low < range.low) low = std::nextafter(low, high);
+  if (low < high && high > range.high) high = std::nextafter(high, low);
+  range.low = low;
+  range.high = high;
+}
+
+template <std::floating_point Field>
+Codec<Field> real_codec(RealRange range) {
+  if constexpr (std::same_as<Field, float>) narrow_to_floats(range);
+  return number_codec<Field>(range);
+}
+
+}  // namespace detail
+
+// Real numbers from `low` to `high`, both included.
+template <std::floating_point T = double>
+class Real {
+ public:
+  using value_type = T;
+
+  Real(detail::Number auto low, detail::Number auto high)
+      : range_{.low = detail::to_double(low), .high = detail::to_double(high)} {}
+
+  // Uniform in the logarithm. The bounds stay plain numbers.
+  [[nodiscard]] Real log() const {
+    Real changed = *this;
+    changed.range_.log = true;
+    return changed;
+  }
+
+  // Only low, low + step, low + 2 * step...
+  [[nodiscard]] Real step(double step) const {
+    Real changed = *this;
+    changed.range_.step = step;
+    return changed;
+  }
+
+  template <class Field>
+  static constexpr bool fills = std::floating_point<Field>;
+
+  template <class Field>
+  detail::Codec<Field> lower() const {
+    return detail::real_codec<Field>(range_);
+  }
+
+ private:
+  RealRange range_;
+};
+
+Real(float, float) -> Real<float>;
+
+// Real numbers around `mean`, up to 7 deviations from it.
+class Normal {
+ public:
+  using value_type = double;
+
+  Normal(detail::Number auto mean, detail::Number auto deviation)
+      : bell_{detail::to_double(mean), detail::to_double(deviation)} {}
+
+  // Log-normal: the mean and the deviation are those of the natural logarithm.
+  [[nodiscard]] Normal log() const {
+    Normal changed = *this;
+    changed.log_ = true;
+    return changed;
+  }
+
+  // Rounded to the nearest multiple of `step`.
+  [[nodiscard]] Normal step(double step) const {
+    Normal changed = *this;
+    changed.step_ = step;
+    return changed;
+  }
+
+  template <class Field>
+  static constexpr bool fills = std::floating_point<Field>;
+
+  template <class Field>
+  detail::Codec<Field> lower() const {
+    detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
+                    "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
+                    bell_.mean, bell_.deviation);
+    return detail::real_codec<Field>(
+        {.low = bound(-Bell::reach), .high = bound(Bell::reach), .step = step_, .log = log_, .bell = bell_});
+  }
+
+ private:
+  double bound(double deviations) const {
+    double x = bell_.mean + deviations * bell_.deviation;
+    if (log_) x = std::exp(x);
+    if (!step_ || !(*step_ > 0)) return x;
+    x = std::round(x / *step_) * *step_;
+    return detail::tidy(x, std::abs(x));
+  }
+
+  Bell bell_;
+  bool log_ = false;
+  std::optional<double> step_;
+};
+
+// Integers from `low` to `high`, both included.
+template <detail::Integer T = int>
+class Int {
+ public:
+  using value_type = T;
+
+  Int(detail::Integer auto low, detail::Integer auto high) : range_{.low = low, .high = high} {}
+
+  // Uniform in the logarithm.
+  [[nodiscard]] Int log() const {
+    Int changed = *this;
+    changed.range_.log = true;
+    return changed;
+  }
+
+  // Only low, low + step, low + 2 * step...
+  [[nodiscard]] Int step(detail::Integer auto step) const {
+    Int changed = *this;
+    changed.step_ = step;
+    return changed;
+  }
+
+  template <class Field>
+  static constexpr bool fills = detail::Number<Field>;
+
+  template <class Field>
+  detail::Codec<Field> lower() const {
+    using Limits = std::numeric_limits<Field>;
+    Value lowest = Limits::lowest();
+    Value highest = Limits::max();
+    if constexpr (std::floating_point<Field>) {
+      constexpr std::int64_t exact = std::int64_t{1} << std::min(Limits::digits, 53);
+      lowest = -exact;
+      highest = exact;
+    }
+    detail::require(detail::integers_in_order(lowest, range_.low) && detail::integers_in_order(range_.high, highest),
+                    "the range from {} to {} overflows its field, which holds {} to {}", range_.low, range_.high,
+                    lowest, highest);
+    detail::require(!detail::is_negative(step_), "the step is {}, but must be at least 1", step_);
+    IntegerRange range = range_;
+    range.step = *step_.as<std::uint64_t>();
+    return detail::number_codec<Field>(range);
+  }
+
+ private:
+  IntegerRange range_;
+  Value step_ = 1;
+};
+
+template <class Low, class High>
+Int(Low, High) -> Int<std::common_type_t<Low, High>>;
+
+}  // namespace hone

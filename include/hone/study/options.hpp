@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <hone/core/executor.hpp>
+#include <hone/core/problem.hpp>
+#include <hone/core/pruner.hpp>
+#include <hone/core/record.hpp>
+#include <hone/core/stop_token.hpp>
+#include <hone/study/callback.hpp>
+#include <hone/study/starting_point.hpp>
+
+namespace hone {
+
+// Takes any integer, where a plain field would refuse a signed variable between braces.
+struct Seed {
+  std::uint64_t value = 0;
+
+  Seed() = default;
+  Seed(detail::Integer auto seed) : value(static_cast<std::uint64_t>(seed)) {}
+};
+
+struct Options {
+  Directions direction{};
+
+  // For the whole study. Left out: the whole grid for Grid, unlimited with max_time, and otherwise 100.
+  std::optional<std::int64_t> max_trials{};
+
+  // For this run. No trial starts after it, and running ones are asked to stop.
+  std::optional<Seconds> max_time{};
+
+  // Stops once the best value is at least this good.
+  std::optional<double> target{};
+
+  // Stops after this many trials in a row without a new best.
+  std::optional<std::int64_t> patience{};
+
+  // Stops after this many failures in a row. Left out, a search that samples stops if its first 50 trials all fail.
+  std::optional<std::int64_t> max_failures{};
+
+  StopToken stop{};
+
+  // Called with each trial as it ends, never by two threads at once.
+  Callback on_trial{};
+
+  Seed seed{};
+  std::vector<StartingPoint> start{};
+
+  // Lets a point be tried again, for a noisy objective. The best point is then the one with the best mean.
+  bool repeats = false;
+
+  AnyPruner pruner{};
+  AnyExecutor executor{};
+};
+
+}  // namespace hone

@@ -1,0 +1,88 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+
+#include <hone/core/error.hpp>
+#include <hone/core/history.hpp>
+#include <hone/core/stop_reason.hpp>
+#include <hone/study/options.hpp>
+
+namespace hone::detail {
+
+// The rules that end a search.
+class Stopping {
+ public:
+  Stopping(const Options& options, bool exhaustive)
+      : max_trials_(options.max_trials.value_or(exhaustive || options.max_time ? unlimited : 100)),
+        max_time_(options.max_time),
+        target_(options.target),
+        patience_(options.patience.value_or(unlimited)),
+        max_failures_(options.max_failures.value_or(unlimited)),
+        max_opening_failures_(options.max_failures || exhaustive ? unlimited : 50),
+        token_(options.stop) {
+    require(max_trials_ >= 0, "max_trials is {}, but must be at least 0", max_trials_);
+    const double seconds = max_time_.value_or(Seconds{}).count();
+    require(!is_nan(seconds) && seconds >= 0, "max_time is {} s, but must be at least 0", seconds);
+    require(is_finite(target_.value_or(0)), "target is {}, but must be finite", target_.value_or(0));
+    require(patience_ > 0, "patience is {}, but must be at least 1", patience_);
+    require(max_failures_ > 0, "max_failures is {}, but must be at least 1", max_failures_);
+  }
+
+  Seconds elapsed() const { return std::chrono::steady_clock::now() - began_; }
+
+  // To be called with each finished trial, in order.
+  void observe(const History& history, const Record& trial) {
+    failures_in_a_row_ = trial.state == TrialState::failed ? failures_in_a_row_ + 1 : 0;
+    all_failed_ = all_failed_ && trial.state == TrialState::failed;
+    const Record* best = history.best();
+    if (best == nullptr) return;
+    require(history.objectives() == 1 || (!target_ && patience_ == unlimited),
+            "target and patience need one objective, but there are {}", history.objectives());
+    const double loss = history.mean_loss(*best);
+    trials_without_progress_ = !best_loss_ || loss < *best_loss_ ? 0 : trials_without_progress_ + 1;
+    best_loss_ = loss;
+    target_reached_ = target_ && loss <= history.problem().directions.sign() * *target_;
+  }
+
+  // Why running trials should stop too, if they should. Any thread may ask.
+  StopReason urgent() const {
+    if (token_.stop_requested()) return StopReason::requested;
+    return max_time_ && elapsed() >= *max_time_ ? StopReason::max_time : StopReason::none;
+  }
+
+  // Why no trial should start, apart from max_trials.
+  StopReason reason() const {
+    if (target_reached_) return StopReason::target;
+    if (failures_in_a_row_ >= max_failures_ || (all_failed_ && failures_in_a_row_ >= max_opening_failures_)) {
+      return StopReason::failures;
+    }
+    return trials_without_progress_ >= patience_ ? StopReason::no_progress : urgent();
+  }
+
+  bool budget_spent(const History& history) const { return to_index(history.size()) >= max_trials_; }
+
+ private:
+  static constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
+
+  std::int64_t max_trials_;
+  std::optional<Seconds> max_time_;
+  std::optional<double> target_;
+  std::int64_t patience_;
+  std::int64_t max_failures_;
+  std::int64_t max_opening_failures_;
+  StopToken token_;
+
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::optional<double> best_loss_;
+  std::int64_t trials_without_progress_ = 0;
+  std::int64_t failures_in_a_row_ = 0;
+  bool all_failed_ = true;
+  bool target_reached_ = false;
+};
+
+}  // namespace hone::detail

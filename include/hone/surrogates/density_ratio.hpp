@@ -1,0 +1,121 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <hone/core/history.hpp>
+#include <hone/core/searcher.hpp>
+#include <hone/surrogates/parzen.hpp>
+#include <hone/surrogates/unit_table.hpp>
+
+namespace hone {
+
+// TPE's model: how much denser the good trials lie at a point than the others do.
+// Running trials count among the others, which spreads a batch out.
+class DensityRatio {
+ public:
+  static constexpr std::size_t most_good = 25;
+
+  // `good` holds trial numbers, best first, and is not empty. The table must be up to date.
+  DensityRatio(const History& history, const UnitTable& table, std::span<const std::size_t> good)
+      : DensityRatio(history, good_kernels(history, table, good), other_rows(history, table, good)) {}
+
+  Point sample(Rng& rng) const { return good_.sample(rng); }
+
+  // Higher is more promising. The others count for a little more, so that a crowded place loses its appeal.
+  double score(const Point& point) const {
+    std::vector<float> row;
+    row.reserve(point.size());
+    append_unit_row(history_->schema(), point, row);
+    return good_.log_density(row) - 1.2 * others_.log_density(row);
+  }
+
+  // The most promising new point among some draws.
+  Proposal best_of(int candidates, std::invocable auto&& draw) const {
+    Proposal best = Proposal::any();
+    double best_score = -huge;
+    for (int draws = 5 * candidates; draws > 0 && candidates > 0; --draws) {
+      Point point = draw();
+      if (!history_->admits(point)) continue;
+      --candidates;
+      if (const double promise = score(point); promise > best_score) {
+        best_score = promise;
+        best = std::move(point);
+      }
+    }
+    return best;
+  }
+
+ private:
+  // Only the latest are kept: candidates lie near the good trials, and so did these. It levels the cost off.
+  static constexpr std::size_t most_others = 255;
+
+  struct Kernels {
+    std::vector<UnitRow> rows;
+    std::vector<double> weights;
+    std::vector<double> widths;
+  };
+
+  DensityRatio(const History& history, const Kernels& good, const std::vector<UnitRow>& others)
+      : history_(&history),
+        good_(history.schema(), good.rows, good.weights, good.widths),
+        others_(history.schema(), others, std::vector(others.size() + 1, 1.0), good.widths) {}
+
+  static Kernels good_kernels(const History& history, const UnitTable& table, std::span<const std::size_t> good) {
+    Kernels kernels;
+    for (const std::size_t number : good) {
+      kernels.rows.push_back(table[number]);
+      kernels.weights.push_back(std::pow(detail::to_double(kernels.rows.size()), -1.5));
+    }
+    for (std::size_t d = 0; d < history.schema().size(); ++d) kernels.widths.push_back(width(history, kernels, d));
+    const double total = std::accumulate(kernels.weights.begin(), kernels.weights.end(), 0.0);
+    kernels.weights.push_back(0.5 * total / detail::to_double(good.size()));
+    return kernels;
+  }
+
+  // The spread of the good trials, over a floor that sinks as evidence grows.
+  static double width(const History& history, const Kernels& good, std::size_t d) {
+    double count = 0;
+    double weight = 0;
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t i = 0; i < good.rows.size(); ++i) {
+      const double unit = good.rows[i][d];
+      if (unit == inactive_unit) continue;
+      count += 1;
+      weight += good.weights[i];
+      sum += good.weights[i] * unit;
+      squares += good.weights[i] * unit * unit;
+    }
+    const Dimension& dimension = history.schema()[d];
+    if (dimension.categorical()) return 0.1 + 0.5 / (count + 1);
+    const double variance = count > 0 ? std::max(0.0, squares / weight - detail::square(sum / weight)) : 0;
+    const double late = std::min(1.0, std::sqrt(170 / detail::to_double(history.finished().size())));
+    const double spread = std::sqrt(0.5 * variance + detail::square(0.5 * late / (count + 1)));
+    if (!dimension.discrete()) return spread;
+    const auto [from, to] = dimension.cell(dimension.from_unit(count > 0 ? sum / weight : 0.5));
+    return std::max(spread, 0.4 * (to - from));  // wide enough to reach the next level
+  }
+
+  static std::vector<UnitRow> other_rows(const History& history, const UnitTable& table,
+                                         std::span<const std::size_t> good) {
+    std::vector<UnitRow> rows;
+    for (const auto* numbers : {&history.pending(), &history.finished()}) {
+      for (std::size_t i = numbers->size(); i-- > 0 && rows.size() < most_others;) {
+        if (std::ranges::find(good, (*numbers)[i]) == good.end()) rows.push_back(table[(*numbers)[i]]);
+      }
+    }
+    return rows;
+  }
+
+  const History* history_;
+  Parzen good_;
+  Parzen others_;
+};
+
+}  // namespace hone

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include <hone/core/history.hpp>
+#include <hone/core/schema.hpp>
+
+namespace hone {
+
+// A point as models see it: a number by its place in the unit interval, an option by its level.
+using UnitRow = std::span<const float>;
+
+inline constexpr float inactive_unit = -1;
+
+inline void append_unit_row(const Schema& schema, const Point& point, std::vector<float>& rows) {
+  for (std::size_t d = 0; d < schema.size(); ++d) {
+    if (!schema.active(point, d)) {
+      rows.push_back(inactive_unit);
+    } else {
+      rows.push_back(schema[d].categorical() ? static_cast<float>(point[d].level())
+                                             : static_cast<float>(schema[d].to_unit(point[d])));
+    }
+  }
+}
+
+// The unit row of each trial, worked out once.
+class UnitTable {
+ public:
+  void update(const History& history) {
+    width_ = history.schema().size();
+    for (; size_ < history.size(); ++size_) append_unit_row(history.schema(), history[size_].point, rows_);
+  }
+
+  // Valid until the next update.
+  UnitRow operator[](std::size_t number) const { return {rows_.data() + number * width_, width_}; }
+
+ private:
+  std::vector<float> rows_;
+  std::size_t width_ = 0;
+  std::size_t size_ = 0;
+};
+
+}  // namespace hone
