@@ -35,7 +35,7 @@ TEST_CASE("Tpe keeps away from running trials") {
     for (int i = 0; i < 41; ++i) {
       const double x = (i + 0.5) / 41;
       history.finish(history.start({hone::Coordinate::at_real(x)}).number,
-                     {.state = hone::TrialState::complete, .values = {std::abs(std::abs(x - 0.499) - 0.3)}});
+                     {.state = hone::TrialState::complete, .values = {std::abs(std::abs(x - 0.501) - 0.3)}});
     }
     for (int i = 0; i < running_there; ++i) history.start({hone::Coordinate::at_real(0.19 + 0.001 * i)});
     int count = 0;

@@ -58,6 +58,13 @@ class Value {
   template <detail::Scalar T>
   Value(const T& scalar) : variant_(to_variant(scalar)) {}
 
+  // Inlined, these make g++ 12 warn in users' code about a string that is not there.
+  [[gnu::noinline]] Value(const Value&) = default;
+  [[gnu::noinline]] Value(Value&&) noexcept = default;
+  [[gnu::noinline]] Value& operator=(const Value&) = default;
+  [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
+  [[gnu::noinline]] ~Value() = default;
+
   const Variant& variant() const { return variant_; }
   bool is_text() const { return std::holds_alternative<std::string>(variant_); }
 
