@@ -1,0 +1,122 @@
+// What the text of one cell says: a number, in either convention, or that it is missing.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#ifndef __cpp_lib_to_chars
+#include <locale>
+#include <sstream>
+#endif
+
+#include <hone/core/numeric.hpp>
+
+namespace hone::detail {
+
+inline constexpr std::string_view no_break_space = "\xC2\xA0";
+inline constexpr std::string_view narrow_no_break_space = "\xE2\x80\xAF";
+inline constexpr std::string_view typographic_minus = "\xE2\x88\x92";
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+inline std::string_view trim_blanks(std::string_view text) {
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
+  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {std::string_view(" "), std::string_view("\t"), no_break_space}) {
+      skip_prefix(text, blank);
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
+
+// Unlike std::tolower, this does not depend on the locale.
+inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return std::ranges::equal(a, b, {}, lower, lower);
+}
+
+// "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
+inline bool is_usual_missing(std::string_view text, bool among_numbers) {
+  constexpr std::array anywhere{"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "?"};
+  constexpr std::array numeric{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
+  const auto matches = [&](std::string_view spelling) { return equal_ignoring_case(text, spelling); };
+  return std::ranges::any_of(anywhere, matches) || (among_numbers && std::ranges::any_of(numeric, matches));
+}
+
+// A finite number as C++ writes it.
+inline std::optional<double> parse_plain_number(std::string_view text) {
+  double value = 0;
+#ifdef __cpp_lib_to_chars
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool whole = error == std::errc{} && end == text.data() + text.size();
+#else
+  std::istringstream stream{std::string(text)};
+  stream.imbue(std::locale::classic());
+  const bool whole = stream >> value && stream.eof();
+#endif
+  return whole && is_finite(value) ? std::optional(value) : std::nullopt;
+}
+
+inline bool skip_thousands_mark(std::string_view& text, char decimal) {
+  return skip_prefix(text, decimal == '.' ? "," : ".") || skip_prefix(text, " ") || skip_prefix(text, "'") ||
+         skip_prefix(text, "\xE2\x80\x99") || skip_prefix(text, no_break_space) ||
+         skip_prefix(text, narrow_no_break_space);
+}
+
+// A number with the given decimal mark, whose thousands may be marked too: 1,234.5 or 1.234,5 or 1 234,5.
+inline std::optional<double> parse_number(std::string_view text, char decimal) {
+  if (decimal == '.') {
+    if (const auto value = parse_plain_number(text)) return value;
+  }
+  std::string plain;
+  if (skip_prefix(text, "-") || skip_prefix(text, typographic_minus)) {
+    plain = "-";
+  } else {
+    skip_prefix(text, "+");
+  }
+  const auto take_digits = [&] {
+    const auto count = to_size(std::ranges::find_if_not(text, is_digit) - text.begin());
+    plain += text.substr(0, count);
+    text.remove_prefix(count);
+    return count;
+  };
+  const bool leading_zero = text.starts_with('0');
+  const std::size_t first_group = take_digits();
+  if (first_group == 0 && !text.starts_with(decimal)) return std::nullopt;
+  while (skip_thousands_mark(text, decimal)) {
+    if (leading_zero || first_group > 3 || take_digits() != 3) return std::nullopt;
+  }
+  if (skip_prefix(text, {&decimal, 1})) plain += '.';
+  return parse_plain_number(plain += text);
+}
+
+inline bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
+
+// Such as $5, 12% or (3.50). Taking these for categories would be a silent mistake.
+inline bool is_decorated_number(std::string_view text) {
+  std::string bare;
+  while (!text.empty()) {
+    constexpr std::array signs{"$", "%", "(", ")", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"};
+    if (std::ranges::none_of(signs, [&](std::string_view sign) { return skip_prefix(text, sign); })) {
+      bare += text.front();
+      text.remove_prefix(1);
+    }
+  }
+  return is_number(trim_blanks(bare));
+}
+
+}  // namespace hone::detail

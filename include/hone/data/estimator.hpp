@@ -1,0 +1,102 @@
+// What hone asks of anything that learns from a Dataset. There is no base class.
+#pragma once
+
+#include <concepts>
+#include <utility>
+
+#include <Eigen/Core>
+
+#include <hone/core/error.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/shared_work.hpp>
+
+namespace hone {
+
+enum class TaskKind { regression, classification };
+
+template <class M>
+concept FittedModel = requires(const M& model, const Eigen::MatrixXd& x) {
+  { model.predict(x) } -> std::convertible_to<Eigen::VectorXd>;
+};
+
+// A column for each class seen in training, labels ascending.
+template <class M>
+concept GivesProbabilities = requires(const M& model, const Eigen::MatrixXd& x) {
+  { model.probabilities(x) } -> std::convertible_to<Eigen::MatrixXd>;
+};
+
+// Likewise, except that two classes may share one column, which rises with the higher label.
+template <class M>
+concept GivesDecisionValues = requires(const M& model, const Eigen::MatrixXd& x) {
+  { model.decision_values(x) } -> std::convertible_to<Eigen::MatrixXd>;
+};
+
+template <class E>
+concept FitsMatrix = requires(const E& estimator, const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
+  { estimator.fit(x, y) } -> FittedModel;
+};
+
+template <class E>
+concept FitsWeights = requires(const E& estimator, const Eigen::MatrixXd& x, const Eigen::VectorXd& values) {
+  { estimator.fit(x, values, values) } -> FittedModel;
+};
+
+// For estimators that need the kinds of the columns, or the groups. They answer for the weights too.
+template <class E>
+concept FitsDataset = requires(const E& estimator, const Dataset& data) {
+  { estimator.fit(data) } -> FittedModel;
+};
+
+// For estimators that keep work from one candidate to the next.
+template <class E>
+concept SharesWork = requires(const E& estimator, const Dataset& data, SharedWork& shared) {
+  { estimator.fit(data, shared) } -> FittedModel;
+};
+
+template <class E>
+concept Estimator = FitsMatrix<E> || FitsWeights<E> || FitsDataset<E> || SharesWork<E>;
+
+// Declared by `static constexpr hone::TaskKind task = hone::TaskKind::classification;`.
+template <class E>
+concept Classifier = Estimator<E> && E::task == TaskKind::classification;
+
+namespace detail {
+
+template <Estimator E>
+void check_takes_weights(const Dataset& data) {
+  require(data.weights.size() == 0 || FitsWeights<E> || FitsDataset<E> || SharesWork<E>,
+          "the data has weights, but the estimator has no fit(x, y, weights) to use them");
+}
+
+}  // namespace detail
+
+// Calls the most capable `fit` that the estimator has.
+template <Estimator E>
+auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
+  if constexpr (SharesWork<E>) {
+    return estimator.fit(data, shared);
+  } else if constexpr (FitsDataset<E>) {
+    return estimator.fit(data);
+  } else if constexpr (FitsWeights<E>) {
+    if (data.weights.size() > 0) return estimator.fit(data.x, data.y, data.weights);
+    if constexpr (FitsMatrix<E>) {
+      return estimator.fit(data.x, data.y);
+    } else {
+      return estimator.fit(data.x, data.y, Eigen::VectorXd::Ones(data.rows()).eval());
+    }
+  } else {
+    detail::check_takes_weights<E>(data);
+    return estimator.fit(data.x, data.y);
+  }
+}
+
+template <Estimator E>
+auto fit(const E& estimator, const Dataset& data) {
+  SharedWork unshared;
+  return hone::fit(estimator, data, unshared);
+}
+
+template <Estimator E>
+using ModelOf = decltype(hone::fit(std::declval<const E&>(), std::declval<const Dataset&>()));
+
+}  // namespace hone

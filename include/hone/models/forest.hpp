@@ -1,0 +1,156 @@
+// Decision trees, random forests and extra trees. The defaults are scikit-learn's.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/random.hpp>
+#include <hone/data/classes.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/models/checks.hpp>
+#include <hone/models/tree_builder.hpp>
+
+namespace hone {
+
+// The mean of one tree or many.
+template <TaskKind Kind>
+class ForestModel {
+ public:
+  ForestModel(std::vector<Tree> trees, std::vector<double> classes)
+      : trees_(std::move(trees)), classes_(std::move(classes)) {}
+
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
+    if constexpr (Kind == TaskKind::classification) {
+      return detail::likeliest_classes(mean_outputs(x), classes_);
+    } else {
+      return mean_outputs(x);
+    }
+  }
+
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+    requires(Kind == TaskKind::classification)
+  {
+    return mean_outputs(x);
+  }
+
+  const std::vector<double>& classes() const
+    requires(Kind == TaskKind::classification)
+  {
+    return classes_;
+  }
+
+  const std::vector<Tree>& trees() const { return trees_; }
+
+  // Each column's share of the impurity removed, averaged over the trees. All 0 if no tree has a split.
+  Eigen::VectorXd importances() const {
+    const auto shares = [](const Eigen::VectorXd& amounts) -> Eigen::VectorXd {
+      return amounts / (amounts.sum() > 0 ? amounts.sum() : 1);
+    };
+    Eigen::VectorXd total = Eigen::VectorXd::Zero(columns());
+    for (const Tree& tree : trees_) total += shares(Eigen::VectorXd::Map(tree.gains().data(), columns()));
+    return shares(total);
+  }
+
+ private:
+  Eigen::Index columns() const { return std::ssize(trees_.front().gains()); }
+
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
+    detail::check_query("trees", x, columns(), detail::MissingCells::allowed);
+    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
+    for (const Tree& tree : trees_) {
+      for (Eigen::Index row = 0; row < x.rows(); ++row) {
+        for (const Tree::Output& output : tree.outputs(tree.leaf_of(x.row(row))))
+          sums(row, output.index) += output.value;
+      }
+    }
+    return sums / detail::to_double(trees_.size());
+  }
+
+  std::vector<Tree> trees_;
+  std::vector<double> classes_;
+};
+
+template <TaskKind Kind, Thresholds Cuts>
+struct Forest {
+  static constexpr TaskKind task = Kind;
+  using Model = ForestModel<Kind>;
+
+  int trees = 100;
+  std::optional<int> max_depth{};
+  std::optional<int> max_features{};  // if empty: all columns for regression, their square root for classification
+  int min_samples_split = 2;
+  int min_samples_leaf = 1;
+  bool bootstrap = Cuts == Thresholds::best;
+  Criterion criterion = Criterion::gini;
+  std::uint64_t seed = 0;
+
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
+    detail::check_at_least("forest", "trees", trees, 1);
+    detail::check_targets(x.rows(), y, weights);
+    TreeRules rules{max_depth, max_features, min_samples_split, min_samples_leaf, criterion, Cuts};
+    std::vector<double> classes;
+    if constexpr (Kind == TaskKind::classification) {
+      classes = classes_of(detail::as_span(y));
+      if (!max_features) rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
+    }
+    const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size());
+    std::vector<Tree> grown;
+    for (std::uint64_t number = 0; number < detail::to_size(trees); ++number) {
+      Rng rng(seed, number);  // so a small forest is the start of a larger one
+      grown.push_back(builder.grow(rng, bootstrap ? resample(x.rows(), weights, rng) : weights));
+    }
+    return {std::move(grown), std::move(classes)};
+  }
+
+ private:
+  // Draws among the rows that have weight, so that a row of weight 0 is the same as none.
+  static Eigen::VectorXd resample(Eigen::Index rows, Eigen::VectorXd weights, Rng& rng) {
+    if (weights.size() == 0) return bootstrap_counts(rows, rng);
+    const Eigen::VectorXd counts = bootstrap_counts((weights.array() > 0).count(), rng);
+    for (Eigen::Index row = 0, drawn = 0; row < rows; ++row) {
+      if (weights[row] > 0) weights[row] *= counts[drawn++];
+    }
+    return weights;
+  }
+};
+
+template <TaskKind Kind>
+struct DecisionTree {
+  static constexpr TaskKind task = Kind;
+  using Model = ForestModel<Kind>;
+
+  std::optional<int> max_depth{};
+  std::optional<int> max_features{};  // all columns if empty
+  int min_samples_split = 2;
+  int min_samples_leaf = 1;
+  Criterion criterion = Criterion::gini;
+  std::uint64_t seed = 0;
+
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
+    const Forest<Kind, Thresholds::best> lone{.trees = 1,
+                                              .max_depth = max_depth,
+                                              .max_features = max_features.value_or(static_cast<int>(x.cols())),
+                                              .min_samples_split = min_samples_split,
+                                              .min_samples_leaf = min_samples_leaf,
+                                              .bootstrap = false,
+                                              .criterion = criterion,
+                                              .seed = seed};
+    return lone.fit(x, y, weights);
+  }
+};
+
+using DecisionTreeClassifier = DecisionTree<TaskKind::classification>;
+using DecisionTreeRegressor = DecisionTree<TaskKind::regression>;
+using RandomForestClassifier = Forest<TaskKind::classification, Thresholds::best>;
+using RandomForestRegressor = Forest<TaskKind::regression, Thresholds::best>;
+using ExtraTreesClassifier = Forest<TaskKind::classification, Thresholds::random>;
+using ExtraTreesRegressor = Forest<TaskKind::regression, Thresholds::random>;
+
+}  // namespace hone

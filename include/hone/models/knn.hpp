@@ -1,0 +1,115 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/data/classes.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/models/checks.hpp>
+#include <hone/models/neighbor_index.hpp>
+
+namespace hone {
+
+// Whether neighbours count equally, or by the inverse of their distance.
+enum class Weighting { uniform, distance };
+
+constexpr std::string_view to_string(Weighting weighting) {
+  return weighting == Weighting::uniform ? "uniform" : "distance";
+}
+
+template <TaskKind Kind>
+struct Knn {
+  static constexpr TaskKind task = Kind;
+
+  int neighbors = 5;
+  Weighting weighting = Weighting::uniform;
+
+  class Model;
+
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
+    detail::check_targets(x.rows(), y, {});
+    detail::check_cells("Knn", x, detail::MissingCells::refused);
+    detail::check_at_least("Knn", "neighbors", neighbors, 1);
+    detail::require(neighbors <= x.rows(), "Knn: neighbors is {}, but there are only {} training rows", neighbors,
+                    x.rows());
+    return {*this, x, y};
+  }
+};
+
+template <TaskKind Kind>
+class Knn<Kind>::Model {
+ public:
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
+    if constexpr (Kind == TaskKind::classification) {
+      return detail::likeliest_classes(mean_outputs(x), classes_);
+    } else {
+      return mean_outputs(x);
+    }
+  }
+
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+    requires(Kind == TaskKind::classification)
+  {
+    return mean_outputs(x);
+  }
+
+  const std::vector<double>& classes() const
+    requires(Kind == TaskKind::classification)
+  {
+    return classes_;
+  }
+
+ private:
+  friend Knn;
+
+  Model(const Knn& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y)
+      : settings_(settings), columns_(x.cols()), index_(x), y_(y) {
+    if constexpr (Kind == TaskKind::classification) {
+      classes_ = classes_of(detail::as_span(y));
+      y_ = detail::class_indices(classes_, y);
+    }
+  }
+
+  // By distance, rows that coincide with the query share all the weight.
+  double vote(const detail::Neighbor& neighbor, const detail::Neighbor& nearest) const {
+    if (settings_.weighting == Weighting::uniform || neighbor.squared_distance == 0) return 1;
+    return std::sqrt(nearest.squared_distance / neighbor.squared_distance);
+  }
+
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
+    detail::check_query("Knn", x, columns_, detail::MissingCells::refused);
+    Eigen::MatrixXd means = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
+    const auto tally = [&](Eigen::Index row, std::span<const detail::Neighbor> found) {
+      double total = 0;
+      for (const detail::Neighbor& neighbor : found) {
+        const double weight = vote(neighbor, found.front());
+        total += weight;
+        if constexpr (Kind == TaskKind::classification) {
+          means(row, detail::to_index(y_[neighbor.row])) += weight;
+        } else {
+          means(row, 0) += weight * y_[neighbor.row];
+        }
+      }
+      means.row(row) /= total;
+    };
+    index_.for_each_query(x, detail::to_size(settings_.neighbors), tally);
+    return means;
+  }
+
+  Knn settings_;
+  Eigen::Index columns_;
+  detail::NeighborIndex<> index_;
+  Eigen::VectorXd y_;  // targets, or places in classes_
+  std::vector<double> classes_;
+};
+
+using KnnClassifier = Knn<TaskKind::classification>;
+using KnnRegressor = Knn<TaskKind::regression>;
+
+}  // namespace hone

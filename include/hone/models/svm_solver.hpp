@@ -1,0 +1,190 @@
+// Solves the dual of both support vector classification and regression:
+//
+//   maximise  y'b - epsilon |b|_1 - b'Kb / 2   subject to  sum(b) = 0,  low <= b <= high
+//
+// by sequential minimal optimisation with second-order choice of pairs (Fan, Chen and Lin 2005). A large problem is
+// solved a working set at a time, so that most steps touch little memory and kernel columns come in batches.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/error.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/models/svm_kernel.hpp>
+
+namespace hone::detail {
+
+// Eigen vectorises the search for a maximum, but not for its place.
+template <class Expression>
+std::pair<Eigen::Index, double> place_of_maximum(const Expression& values) {
+  constexpr Eigen::Index run = 16;
+  const Eigen::Index tail = values.size() - values.size() % run;
+  Eigen::Index first = tail;
+  double best = tail < values.size() ? values.tail(values.size() - tail).maxCoeff() : -huge;
+  for (Eigen::Index start = 0; start < tail; start += run) {
+    const double value = values.template segment<run>(start).maxCoeff();
+    first = value > best ? start : first;
+    best = std::max(best, value);
+  }
+  Eigen::Index place = 0;
+  best = values.segment(first, std::min(run, values.size() - first)).maxCoeff(&place);
+  return {first + place, best};
+}
+
+template <class Array = Eigen::ArrayXd>
+struct SvmDual {
+  static constexpr double blocked = 1e150;  // outweighs any slope, and can still be squared
+
+  Array low;
+  Array high;
+  double epsilon;
+  Array coefficients;
+  Array residuals;  // y - Kb
+
+  // Added to the residuals, these give the objective's slope on either side of each coefficient.
+  Array above = Array(low.size());
+  Array below = Array(low.size());
+
+  static SvmDual at(Array low, Array high, double epsilon, Array coefficients, Array residuals) {
+    SvmDual dual{std::move(low), std::move(high), epsilon, std::move(coefficients), std::move(residuals)};
+    for (Eigen::Index i = 0; i < dual.size(); ++i) dual.set(i, dual.coefficients[i]);
+    return dual;
+  }
+
+  SvmDual subset(const Rows& rows) const {
+    return at(take_rows(low, rows), take_rows(high, rows), epsilon, take_rows(coefficients, rows),
+              take_rows(residuals, rows));
+  }
+
+  Eigen::Index size() const { return low.size(); }
+
+  void set(Eigen::Index i, double value) {
+    coefficients[i] = value;
+    above[i] = value >= high[i] ? -blocked : value >= 0 ? -epsilon : epsilon;
+    below[i] = value <= low[i] ? blocked : value > 0 ? -epsilon : epsilon;
+  }
+
+  // Positive while raising one coefficient and lowering another still pays.
+  double gap() const { return (residuals + above).maxCoeff() - (residuals + below).minCoeff(); }
+
+  double intercept() const {
+    double sum = 0;
+    double free = 0;
+    for (Eigen::Index i = 0; i < size(); ++i) {
+      if (coefficients[i] == 0 || coefficients[i] <= low[i] || coefficients[i] >= high[i]) continue;
+      sum += residuals[i] + above[i];
+      ++free;
+    }
+    return free > 0 ? sum / free : ((residuals + above).maxCoeff() + (residuals + below).minCoeff()) / 2;
+  }
+};
+
+struct SvmLimits {
+  double tolerance;
+  std::int64_t max_iterations;
+  std::size_t cache_bytes;
+};
+
+template <class Matrix = Eigen::MatrixXd>
+class SvmSolver {
+ public:
+  using Dual = SvmDual<>;
+
+  // Improves `dual` from wherever it stands. Returns whether it met the tolerance.
+  static bool solve(const KernelPoints<Matrix>& points, Dual& dual, const SvmLimits& limits) {
+    std::int64_t steps_left = limits.max_iterations;
+    if (dual.size() <= 2 * working_size) return optimise(points, dual, limits.tolerance, steps_left);
+
+    KernelCache<Matrix> cache(points, limits.cache_bytes);
+    Eigen::ArrayXd changes(dual.size());
+    Rows working;
+    for (double gap = dual.gap(); gap >= limits.tolerance; gap = dual.gap()) {
+      if (steps_left <= 0) return false;
+      working = next_working_set(dual, working);
+      Dual part = dual.subset(working);
+      // A part is not worth solving closely while the rest is far off.
+      const std::int64_t allowed = std::min(steps_left, 50 * working_size);
+      std::int64_t unused = allowed;
+      optimise(points.subset(working), part, std::max(limits.tolerance / 2, gap / 10), unused);
+      steps_left -= std::max<std::int64_t>(1, allowed - unused);
+
+      Rows changed;
+      for (Eigen::Index i = 0; i < part.size(); ++i) {
+        const Eigen::Index row = working[to_size(i)];
+        changes[row] = part.coefficients[i] - dual.coefficients[row];
+        if (changes[row] != 0) changed.push_back(row);
+        dual.set(row, part.coefficients[i]);
+      }
+      cache.subtract_columns(changed, changes, dual.residuals);
+    }
+    return true;
+  }
+
+ private:
+  static constexpr std::int64_t working_size = 256;
+
+  static bool optimise(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::int64_t& steps_left) {
+    constexpr double least_curvature = 1e-12;
+    const Eigen::ArrayXd diagonal = points.diagonal();
+    std::vector<Eigen::ArrayXd> columns(to_size(dual.size()));
+    const auto column = [&](Eigen::Index point) -> const Eigen::ArrayXd& {
+      Eigen::ArrayXd& values = columns[to_size(point)];
+      if (values.size() == 0) values = points.column(point);
+      return values;
+    };
+
+    for (; steps_left > 0; --steps_left) {
+      const auto [up, slope] = place_of_maximum(dual.residuals + dual.above);
+      const auto advantages = slope - dual.residuals - dual.below;
+      if (advantages.maxCoeff() < tolerance) return true;
+      const Eigen::ArrayXd& up_column = column(up);
+      const auto curvatures = (diagonal + diagonal[up] - 2 * up_column).max(least_curvature);
+      const Eigen::Index down = place_of_maximum(advantages.max(0.0).square() / curvatures).first;
+
+      // A step stops at a bound, and at 0, where the slope changes.
+      const double from_up = dual.coefficients[up];
+      const double from_down = dual.coefficients[down];
+      const double ceiling = from_up < 0 ? 0 : dual.high[up];
+      const double floor = from_down > 0 ? 0 : dual.low[down];
+      const double step = std::min({advantages[down] / curvatures[down], ceiling - from_up, from_down - floor});
+      dual.set(up, step == ceiling - from_up ? ceiling : from_up + step);
+      dual.set(down, step == from_down - floor ? floor : from_down - step);
+      dual.residuals -= step * (up_column - column(down));
+    }
+    return false;
+  }
+
+  // The coefficients most eager to rise and to fall, then the newer of the last set, which stops zigzagging.
+  static Rows next_working_set(const Dual& dual, const Rows& last) {
+    Rows working;
+    std::vector<bool> taken(to_size(dual.size()));
+    const auto take = [&](Eigen::Index row) {
+      if (taken[to_size(row)] || std::ssize(working) == working_size) return;
+      taken[to_size(row)] = true;
+      working.push_back(row);
+    };
+    const auto take_lowest = [&](const Eigen::ArrayXd& keys) {
+      std::vector<std::pair<double, Eigen::Index>> order(to_size(keys.size()));
+      for (Eigen::Index row = 0; row < keys.size(); ++row) order[to_size(row)] = {keys[row], row};
+      const auto end = order.begin() + working_size / 4;
+      std::partial_sort(order.begin(), end, order.end());
+      std::for_each(order.begin(), end, [&](const auto& entry) { take(entry.second); });
+    };
+    take_lowest(-(dual.residuals + dual.above));
+    take_lowest(dual.residuals + dual.below);
+    for (const Eigen::Index row : last) {
+      if (dual.above[row] == dual.below[row]) take(row);  // the free ones, which are the likeliest to move again
+    }
+    for (const Eigen::Index row : last) take(row);
+    return working;
+  }
+};
+
+}  // namespace hone::detail

@@ -1,0 +1,69 @@
+// A fitted decision tree. TreeBuilder grows it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <hone/core/numeric.hpp>
+
+namespace hone {
+
+class Tree {
+ public:
+  // A regression leaf has one output: its mean. A classification leaf has one for each class in it: its share.
+  struct Output {
+    std::uint32_t index = 0;
+    double value = 0;
+  };
+
+  // The leaf, from 0 to leaves() - 1, of anything with row[column]: a span, an Eigen vector, a row of a matrix.
+  template <class Row>
+  std::size_t leaf_of(const Row& row) const {
+    const Node* node = nodes_.data();
+    while (!node->is_leaf) {
+      const double value = row[node->column];
+      const bool right = is_nan(value) ? !node->missing_goes_left : value > node->threshold;
+      node = &nodes_[node->next + right];
+    }
+    return node->next;
+  }
+
+  std::span<const Output> outputs(std::size_t leaf) const {
+    return std::span(outputs_).subspan(output_starts_[leaf], output_starts_[leaf + 1] - output_starts_[leaf]);
+  }
+
+  // The prediction of a regression tree.
+  template <class Row>
+  double mean_at(const Row& row) const {
+    return outputs(leaf_of(row)).front().value;
+  }
+
+  std::size_t leaves() const { return output_starts_.size() - 1; }
+  int depth() const { return depth_; }
+
+  // For each column, the weighted impurity that its splits removed.
+  const std::vector<double>& gains() const { return gains_; }
+
+ private:
+  friend class TreeBuilder;
+  Tree() = default;
+
+  struct Node {
+    double threshold = 0;
+    std::uint32_t next = 0;  // the left child, with the right one after it; or the number of the leaf
+    std::uint32_t column : 30 = 0;
+    std::uint32_t missing_goes_left : 1 = 0;
+    std::uint32_t is_leaf : 1 = 0;
+  };
+
+  std::vector<Node> nodes_;
+  std::vector<Output> outputs_;
+  std::vector<std::size_t> output_starts_{0};
+  std::vector<double> gains_;
+  int depth_ = 0;
+};
+
+}  // namespace hone

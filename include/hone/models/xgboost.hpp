@@ -1,0 +1,244 @@
+// Boosted trees, by the XGBoost library. Link to hone::xgboost.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/random.hpp>
+#include <hone/data/classes.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/data/partition.hpp>
+#include <hone/data/shared_work.hpp>
+#include <hone/models/checks.hpp>
+#include <hone/models/xgboost_api.hpp>
+
+namespace hone {
+namespace detail {
+
+// Training data as XGBoost wants it. Candidates share it, and with it the binning of the columns.
+struct XgboostData {
+  Eigen::Index columns = 0;
+  std::vector<double> classes{};
+  double mean_label = 0;
+  std::optional<XgboostMatrix> train{};
+  std::optional<XgboostMatrix> held_out{};
+
+  XgboostData(const Dataset& data, TaskKind task, const std::optional<HoldOut>& hold_out, int threads)
+      : columns(data.x.cols()) {
+    check_targets(data.rows(), data.y, data.weights);
+    check_cells("Xgboost", data.x, MissingCells::allowed);
+    if (task == TaskKind::classification) classes = classes_of(as_span(data.y));
+    if (hold_out) {
+      const TrainAndTest parts = train_test_split(data, *hold_out);
+      set_training_part(parts.train, threads);
+      held_out.emplace(parts.test.x, labels_of(parts.test), parts.test.weights, threads);
+    } else {
+      set_training_part(data, threads);
+    }
+  }
+
+  // Training bins a matrix on first use, so one fit at a time may have it.
+  mutable std::mutex in_use;
+
+ private:
+  Eigen::VectorXd labels_of(const Dataset& part) const {
+    return classes.empty() ? part.y : class_indices(classes, part.y);
+  }
+
+  void set_training_part(const Dataset& part, int threads) {
+    check_targets(part.rows(), part.y, part.weights);
+    const Eigen::VectorXd labels = labels_of(part);
+    mean_label = part.weights.size() == 0 ? labels.mean() : labels.dot(part.weights) / part.weights.sum();
+    train.emplace(part.x, labels, part.weights, threads);
+  }
+};
+
+}  // namespace detail
+
+template <TaskKind Kind>
+class XgboostModel {
+ public:
+  XgboostModel(detail::XgboostBooster booster, const detail::XgboostData& data, int rounds)
+      : booster_(std::move(booster)), columns_(data.columns), classes_(data.classes), rounds_(rounds) {}
+
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
+    if constexpr (Kind == TaskKind::classification) {
+      return detail::likeliest_classes(probabilities(x), classes_);
+    } else {
+      return outputs(x, 1);
+    }
+  }
+
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+    requires(Kind == TaskKind::classification)
+  {
+    if (classes_.size() > 2) return outputs(x, std::ssize(classes_));
+    const Eigen::MatrixXd higher = outputs(x, 1);
+    Eigen::MatrixXd shares = Eigen::MatrixXd::Ones(x.rows(), std::ssize(classes_));
+    if (classes_.size() == 2) {
+      shares.col(0) -= higher;
+      shares.col(1) = higher;
+    }
+    return shares;
+  }
+
+  const std::vector<double>& classes() const
+    requires(Kind == TaskKind::classification)
+  {
+    return classes_;
+  }
+
+  // Fewer than were asked for, after early stopping.
+  int rounds() const { return rounds_; }
+
+  // In XGBoost's own format. There the classes are numbered from 0, in the order of classes().
+  void save(const std::filesystem::path& path) const {
+    detail::require(path.extension() == ".json" || path.extension() == ".ubj",
+                    "Xgboost: the file name {} must end in .json or .ubj, which chooses the format", path.string());
+    booster_.save(path.string());
+  }
+
+ private:
+  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, Eigen::Index count) const {
+    detail::check_query("Xgboost", x, columns_, detail::MissingCells::allowed);
+    return booster_.predict(x, count);
+  }
+
+  detail::XgboostBooster booster_;
+  Eigen::Index columns_;
+  std::vector<double> classes_;
+  int rounds_;
+};
+
+// The names and defaults are XGBoost's own.
+template <TaskKind Kind>
+struct Xgboost {
+  static constexpr TaskKind task = Kind;
+  using Model = XgboostModel<Kind>;
+
+  int rounds = 100;
+  double eta = 0.3;
+  int max_depth = 6;
+  double min_child_weight = 1;
+  double gamma = 0;
+  double subsample = 1;
+  double colsample_bytree = 1;
+  double colsample_bylevel = 1;
+  double colsample_bynode = 1;
+  double lambda = 1;
+  double alpha = 0;
+  int max_bin = 256;
+
+  // Holds out a fraction of the training rows, stops after so many rounds without progress on them, and keeps the best.
+  std::optional<int> early_stopping_rounds{};
+  double validation_fraction = 0.1;
+
+  std::uint32_t seed = 0;
+  int threads = 1;
+  std::map<std::string, std::string> parameters{};  // any others, such as {"objective", "count:poisson"}
+
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
+    return hone::fit(*this, Dataset{.x = x, .y = y, .weights = weights});
+  }
+
+  Model fit(const Dataset& data, SharedWork& shared) const {
+    detail::check_at_least("Xgboost", "rounds", rounds, 1);
+    detail::check_at_least("Xgboost", "threads", threads, 1);
+    detail::check_at_least("Xgboost", "early_stopping_rounds", early_stopping_rounds.value_or(1), 1);
+    const auto prepare = [&] { return detail::XgboostData(data, Kind, hold_out(), threads); };
+    constexpr std::size_t bytes_per_cell = 12;  // a value, its column and its bin
+    const auto kept =
+        shared.get(data_key(), bytes_per_cell * detail::to_size(data.x.size() + 2 * data.rows()), prepare);
+    const std::unique_lock lock(kept->in_use, std::try_to_lock);
+    return lock ? train(*kept) : train(prepare());
+  }
+
+ private:
+  std::optional<HoldOut> hold_out() const {
+    if (!early_stopping_rounds) return std::nullopt;
+    detail::require(is_finite(validation_fraction) && validation_fraction > 0 && validation_fraction < 1,
+                    "Xgboost: validation_fraction is {}, and must be between 0 and 1", validation_fraction);
+    return HoldOut{.test_fraction = validation_fraction, .stratify = Kind == TaskKind::classification, .seed = seed};
+  }
+
+  // Everything that shapes the matrices or what XGBoost keeps in them.
+  std::uint64_t data_key() const {
+    std::uint64_t key = mix(mix(detail::to_size(Kind), detail::to_size(max_bin)), detail::to_size(threads));
+    if (early_stopping_rounds) key = mix(mix(key, seed), std::bit_cast<std::uint64_t>(validation_fraction));
+    for (const auto& [name, value] : parameters) {
+      key = mix(mix(key, std::hash<std::string>{}(name)), std::hash<std::string>{}(value));
+    }
+    return key;
+  }
+
+  Model train(const detail::XgboostData& data) const {
+    std::vector<DMatrixHandle> matrices{data.train->handle()};
+    if (data.held_out) matrices.push_back(data.held_out->handle());
+    detail::XgboostBooster booster(matrices);
+    configure(booster, data);
+    int best_rounds = 0;
+    double best_loss = huge;
+    for (int round = 0; round < rounds && round - best_rounds < early_stopping_rounds.value_or(1); ++round) {
+      booster.boost(round, *data.train);
+      if (!data.held_out) {
+        best_rounds = round + 1;
+      } else if (const double loss = booster.loss(round, *data.held_out); loss < best_loss) {
+        best_rounds = round + 1;
+        best_loss = loss;
+      }
+    }
+    if (best_rounds < rounds) booster.keep_first(best_rounds);
+    return {std::move(booster), data, best_rounds};
+  }
+
+  // The defaults of tree_method and base_score differ between versions, so both are set.
+  void configure(detail::XgboostBooster& booster, const detail::XgboostData& data) const {
+    if (data.classes.size() > 2) {
+      booster.set("objective", "multi:softprob");
+      booster.set("num_class", data.classes.size());
+      booster.set("base_score", 0.5);
+    } else if (!data.classes.empty()) {
+      booster.set("objective", "binary:logistic");
+      booster.set("base_score", std::clamp(data.mean_label, 1e-6, 1 - 1e-6));
+    } else {
+      booster.set("objective", "reg:squarederror");
+      booster.set("base_score", static_cast<float>(data.mean_label));
+    }
+    booster.set("tree_method", "hist");
+    booster.set("nthread", threads);
+    booster.set("seed", seed);
+    booster.set("max_depth", max_depth);
+    booster.set("max_bin", max_bin);
+    for (const auto& [name, value] : {std::pair{"eta", eta},
+                                      {"min_child_weight", min_child_weight},
+                                      {"gamma", gamma},
+                                      {"subsample", subsample},
+                                      {"colsample_bytree", colsample_bytree},
+                                      {"colsample_bylevel", colsample_bylevel},
+                                      {"colsample_bynode", colsample_bynode},
+                                      {"lambda", lambda},
+                                      {"alpha", alpha}}) {
+      detail::check_at_least("Xgboost", name, value, 0);
+      booster.set(name, static_cast<float>(value));
+    }
+    if (!parameters.empty()) booster.set("validate_parameters", 1);  // XGBoost then warns of a misspelt one
+    for (const auto& [name, value] : parameters) booster.set(name, value);
+  }
+};
+
+using XgboostClassifier = Xgboost<TaskKind::classification>;
+using XgboostRegressor = Xgboost<TaskKind::regression>;
+
+}  // namespace hone

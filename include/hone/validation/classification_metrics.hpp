@@ -1,0 +1,200 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/error.hpp>
+#include <hone/data/classes.hpp>
+#include <hone/data/partition.hpp>
+#include <hone/validation/metric.hpp>
+#include <hone/validation/regression_metrics.hpp>
+
+namespace hone {
+
+struct Accuracy {
+  static constexpr std::string_view name = "accuracy";
+  static constexpr Direction direction = Direction::maximize;
+  static constexpr Needs needs = Needs::labels;
+
+  double operator()(const Predictions& p) const {
+    return detail::mean_over_rows(p, p.predicted.size(), [&](Eigen::Index row) {
+      if (const double label = p.predicted[row]; label != std::floor(label)) {
+        detail::fail("the prediction {} is not a class label: score a regressor with a metric for regression", label);
+      }
+      return p.predicted[row] == p.truth[row] ? 1.0 : 0.0;
+    });
+  }
+};
+
+// How a measure of one class becomes a measure of all. `automatic` is `binary` for two classes, else `macro`.
+enum class Average { automatic, binary, macro, weighted, micro };
+
+namespace detail {
+
+// The weight of the rows that are in a class, that are said to be, and that are both.
+struct ClassCounts {
+  double actual = 0;
+  double claimed = 0;
+  double hits = 0;
+
+  static double ratio(double part, double whole) { return whole > 0 ? part / whole : 0; }
+  double precision() const { return ratio(hits, claimed); }
+  double recall() const { return ratio(hits, actual); }
+  double f1() const { return ratio(2 * hits, actual + claimed); }
+};
+
+using ClassMeasure = double (ClassCounts::*)() const;
+
+// Only classes that are true or predicted somewhere have an entry.
+inline std::map<double, ClassCounts> count_classes(const Predictions& p) {
+  Accuracy{}(p);  // for its checks
+  std::map<double, ClassCounts> counts;
+  for (Eigen::Index row = 0; row < p.truth.size(); ++row) {
+    const double weight = weight_of(p.weights, row);
+    counts[p.truth[row]].actual += weight;
+    counts[p.predicted[row]].claimed += weight;
+    if (p.truth[row] == p.predicted[row]) counts[p.truth[row]].hits += weight;
+  }
+  return counts;
+}
+
+inline double average_over_classes(const Predictions& p, ClassMeasure measure, Average average,
+                                   std::optional<double> positive) {
+  if (average == Average::micro) return Accuracy{}(p);
+  std::map<double, ClassCounts> counts = count_classes(p);
+  const std::size_t classes = p.classes.empty() ? counts.size() : p.classes.size();
+  if (average == Average::binary || (average == Average::automatic && (positive || classes <= 2))) {
+    require(positive || classes <= 2, "the average is binary, but there are {} classes: name the `positive` one",
+            classes);
+    if (positive && !p.classes.empty()) class_index(p.classes, *positive);
+    const double highest = p.classes.empty() ? counts.rbegin()->first : p.classes.back();
+    return (counts[positive.value_or(highest)].*measure)();
+  }
+  double sum = 0;
+  double total = 0;
+  for (const auto& [label, of_class] : counts) {
+    const double weight = average == Average::weighted ? of_class.actual : 1;
+    sum += weight * (of_class.*measure)();
+    total += weight;
+  }
+  return sum / total;
+}
+
+template <ClassMeasure Measure>
+struct ClassMetric {
+  static constexpr std::string_view name = Measure == &ClassCounts::precision ? "precision"
+                                           : Measure == &ClassCounts::recall  ? "recall"
+                                                                              : "f1";
+  static constexpr Direction direction = Direction::maximize;
+  static constexpr Needs needs = Needs::labels;
+
+  Average average = Average::automatic;
+  std::optional<double> positive{};  // the class that a binary average is about; the higher label if empty
+
+  static bool defined_on(const Eigen::VectorXd& truth) { return varies(truth); }
+  double operator()(const Predictions& p) const { return average_over_classes(p, Measure, average, positive); }
+};
+
+inline void check_class_columns(const Predictions& p, const Eigen::MatrixXd& scores, std::string_view what) {
+  require(!p.classes.empty() && scores.cols() == std::ssize(p.classes), "there are {} columns of {} for {} classes",
+          scores.cols(), what, p.classes.size());
+}
+
+}  // namespace detail
+
+// A class with nothing to divide by scores 0. One that is neither true nor predicted is left out of an average.
+using Precision = detail::ClassMetric<&detail::ClassCounts::precision>;
+using Recall = detail::ClassMetric<&detail::ClassCounts::recall>;
+using F1 = detail::ClassMetric<&detail::ClassCounts::f1>;
+
+// The mean recall of the classes that occur.
+struct BalancedAccuracy {
+  static constexpr std::string_view name = "balanced_accuracy";
+  static constexpr Direction direction = Direction::maximize;
+  static constexpr Needs needs = Needs::labels;
+
+  static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
+
+  double operator()(const Predictions& p) const {
+    double sum = 0;
+    double occurring = 0;
+    for (const auto& [label, of_class] : detail::count_classes(p)) {
+      sum += of_class.recall();
+      occurring += of_class.actual > 0 ? 1 : 0;
+    }
+    return sum / occurring;
+  }
+};
+
+struct LogLoss {
+  static constexpr std::string_view name = "log_loss";
+  static constexpr Direction direction = Direction::minimize;
+  static constexpr Needs needs = Needs::probabilities;
+
+  double operator()(const Predictions& p) const {
+    constexpr double least = std::numeric_limits<double>::epsilon();
+    detail::check_class_columns(p, p.probabilities, "probabilities");
+    return detail::mean_over_rows(p, p.probabilities.rows(), [&](Eigen::Index row) {
+      const double given = p.probabilities(row, detail::to_index(detail::class_index(p.classes, p.truth[row])));
+      return -std::log(std::clamp(given, least, 1 - least));
+    });
+  }
+};
+
+// For more than two classes, the mean over those that occur of each against the rest.
+struct RocAuc {
+  static constexpr std::string_view name = "roc_auc";
+  static constexpr Direction direction = Direction::maximize;
+  static constexpr Needs needs = Needs::decision_values;
+
+  static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
+
+  double operator()(const Predictions& p) const {
+    detail::check_class_columns(p, p.decision_values, "decision values");
+    double sum = 0;
+    double occurring = 0;
+    for (std::size_t i = p.classes.size() == 2 ? 1 : 0; i < p.classes.size(); ++i) {
+      const auto is_positive = [&](Eigen::Index row) { return p.truth[row] == p.classes[i] ? 1.0 : 0.0; };
+      const double share = detail::mean_over_rows(p, p.decision_values.rows(), is_positive);
+      if (share == 0 || share == 1) continue;
+      sum += area(p, i);
+      ++occurring;
+    }
+    detail::require(occurring > 0, "roc_auc needs rows of at least two classes");
+    return sum / occurring;
+  }
+
+ private:
+  // The chance that a row of the class outranks another row, with ties counted half.
+  static double area(const Predictions& p, std::size_t positive) {
+    const auto score = [&](Eigen::Index row) { return p.decision_values(row, detail::to_index(positive)); };
+    Rows order = detail::row_range(0, p.truth.size());
+    std::ranges::sort(order, {}, score);
+    double won = 0;
+    double positives = 0;
+    double negatives = 0;
+    for (std::size_t next = 0; next < order.size();) {
+      double tied_positives = 0;
+      double tied_negatives = 0;
+      const double tied = score(order[next]);
+      do {
+        const Eigen::Index row = order[next++];
+        (p.truth[row] == p.classes[positive] ? tied_positives : tied_negatives) += detail::weight_of(p.weights, row);
+      } while (next < order.size() && score(order[next]) == tied);
+      won += tied_positives * (negatives + tied_negatives / 2);
+      positives += tied_positives;
+      negatives += tied_negatives;
+    }
+    return won / (positives * negatives);
+  }
+};
+
+}  // namespace hone

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <memory>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <hone/core/trial_context.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/validation/classification_metrics.hpp>
+#include <hone/validation/cross_validator.hpp>
+#include <hone/validation/regression_metrics.hpp>
+#include <hone/validation/splitters.hpp>
+
+namespace hone {
+
+template <class E>
+using DefaultMetric = std::conditional_t<Classifier<E>, Accuracy, R2>;
+
+// Stands for `default_folds`, which needs to know the task.
+struct DefaultFolds {};
+
+template <class S>
+concept SplitterOrDefault = Splitter<S> || std::same_as<S, DefaultFolds>;
+
+namespace detail {
+
+template <Estimator E, class S, class M>
+CrossValidator make_validator(const Dataset& data, const S& splitter, const M& metric, const ValidationOptions& options,
+                              std::size_t shared_bytes) {
+  check_targets(data.rows(), data.y, data.weights);
+  check_takes_weights<E>(data);
+  Scorer scorer = Scorer::of<ModelOf<E>>(metric);
+  if constexpr (Splitter<S>) {
+    return {data, splitter.split(data), std::move(scorer), options, shared_bytes};
+  } else {
+    Folds folds = default_folds(data, Classifier<E> || scorer.needs_classes());
+    return {data, std::move(folds), std::move(scorer), options, shared_bytes};
+  }
+}
+
+template <Estimator E>
+CrossValidator::Fit erased_fit(const E& estimator) {
+  return [&estimator](const Dataset& train, SharedWork& shared) -> ModelHandle {
+    return std::make_shared<const ModelOf<E>>(hone::fit(estimator, train, shared));
+  };
+}
+
+}  // namespace detail
+
+template <Estimator E, SplitterOrDefault S = DefaultFolds, Metric M = DefaultMetric<E>>
+Validation cross_validate(const E& estimator, const Dataset& data, const S& splitter = {}, const M& metric = {},
+                          const ValidationOptions& options = {}) {
+  const detail::CrossValidator validator = detail::make_validator<E>(data, splitter, metric, options, 0);
+  Validation validation = validator.run(detail::erased_fit(estimator)).value();
+  validation.warnings.insert(validation.warnings.begin(), validator.warnings().begin(), validator.warnings().end());
+  return validation;
+}
+
+template <Estimator E, Metric M>
+Validation cross_validate(const E& estimator, const Dataset& data, const M& metric,
+                          const ValidationOptions& options = {}) {
+  return cross_validate(estimator, data, DefaultFolds{}, metric, options);
+}
+
+// For data that lives elsewhere: an objective that averages score(params, train rows, test rows) over the folds.
+template <class F>
+auto cross_validated(F score, Folds folds) {
+  detail::require(folds.size() > 0, "there are no folds");
+  return [score = std::move(score), folds = std::move(folds)](const auto& params, TrialContext& context) {
+    std::vector<double> values;
+    for (std::size_t fold = 0; fold < folds.size(); ++fold) {
+      if (fold > 0 && context.stop_requested()) return not_a_number;
+      const Split split = folds[fold];
+      values.push_back(score(params, split.train, split.test));
+    }
+    const Scores scores = detail::summarise("score", std::move(values));
+    detail::keep_scores(context, "test", scores);
+    return scores.mean;
+  };
+}
+
+}  // namespace hone

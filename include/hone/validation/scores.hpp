@@ -1,0 +1,97 @@
+// What cross-validation finds, and how a trial keeps it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include <hone/core/error.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/core/record.hpp>
+#include <hone/core/trial_context.hpp>
+
+namespace hone {
+
+// One metric over the folds.
+struct Scores {
+  std::string metric{};
+  double mean = 0;       // or the one score of the pooled predictions
+  double deviation = 0;  // of the folds as a population, as in scikit-learn; 0 if pooled
+  std::vector<double> folds{};
+
+  bool pooled() const { return folds.empty(); }
+};
+
+struct Validation {
+  double score = 0;             // the first metric's mean on the test rows
+  std::vector<Scores> test{};   // for each metric
+  std::vector<Scores> train{};  // likewise, if asked for
+  std::vector<double> fit_seconds{};
+  std::vector<double> score_seconds{};
+  std::vector<std::string> warnings{};
+};
+
+namespace detail {
+
+inline double mean_of(std::span<const double> values) {
+  return std::accumulate(values.begin(), values.end(), 0.0) / to_double(values.size());
+}
+
+inline Scores summarise(std::string metric, std::vector<double> folds) {
+  const double mean = mean_of(folds);
+  double squares = 0;
+  for (const double value : folds) squares += square(value - mean);
+  const double deviation = std::sqrt(squares / to_double(folds.size()));
+  return {std::move(metric), mean, deviation, std::move(folds)};
+}
+
+// Extras, unlike anything else that an objective produces, come back from other processes and from a journal.
+inline void keep_scores(TrialContext& context, std::string_view side, const Scores& scores) {
+  context.set(fmt::format("mean_{}_{}", side, scores.metric), scores.mean);
+  if (scores.pooled()) return;
+  context.set(fmt::format("std_{}_{}", side, scores.metric), scores.deviation);
+  context.set(fmt::format("{}_{}", side, scores.metric), scores.folds);
+}
+
+inline std::vector<Scores> kept_scores(const Extras& extras, std::string_view side) {
+  const std::string prefix = fmt::format("mean_{}_", side);
+  std::vector<Scores> found;
+  for (const auto& [name, item] : extras) {
+    if (!name.starts_with(prefix)) continue;
+    std::string metric = name.substr(prefix.size());
+    const std::string folds = fmt::format("{}_{}", side, metric);
+    found.push_back(extras.contains(folds) ? summarise(std::move(metric), extras.get<Extras::Series>(folds))
+                                           : Scores{std::move(metric), extras.get<double>(name)});
+  }
+  return found;
+}
+
+inline void keep_validation(TrialContext& context, const Validation& validation) {
+  for (const Scores& scores : validation.test) keep_scores(context, "test", scores);
+  for (const Scores& scores : validation.train) keep_scores(context, "train", scores);
+  context.set("fit_seconds", validation.fit_seconds);
+  context.set("score_seconds", validation.score_seconds);
+  if (!validation.warnings.empty()) context.set("warning", validation.warnings.front());
+}
+
+inline Validation kept_validation(const Record& trial) {
+  require(trial.extras.contains("fit_seconds"), "trial {} was not cross-validated: it is {}{}{}", trial.number,
+          trial.state == TrialState::complete ? "a starting point with a given score" : to_string(trial.state),
+          trial.error.empty() ? "" : ", with: ", trial.error);
+  Validation validation{.score = trial.value,
+                        .test = kept_scores(trial.extras, "test"),
+                        .train = kept_scores(trial.extras, "train"),
+                        .fit_seconds = trial.extras.get<Extras::Series>("fit_seconds"),
+                        .score_seconds = trial.extras.get<Extras::Series>("score_seconds")};
+  if (trial.extras.contains("warning")) validation.warnings.push_back(trial.extras.get<std::string>("warning"));
+  return validation;
+}
+
+}  // namespace detail
+}  // namespace hone

@@ -1,0 +1,177 @@
+// `minimize` or `maximize`, with cross-validation as the objective.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/error.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/minimize.hpp>
+#include <hone/validation/cross_validate.hpp>
+
+namespace hone {
+
+// What concerns folds and fits. What concerns the search is in Options.
+struct TuneOptions {
+  bool refit = true;
+  bool train_scores = false;
+  Pooling pooling = Pooling::automatic;
+
+  // A fold that throws fails its trial, unless it is given this score, or is to end the search with its error.
+  std::optional<double> failure_score{};
+  bool throw_on_failure = false;
+
+  // The most that is kept from one candidate to the next.
+  std::size_t shared_bytes = std::size_t{256} << 20;
+};
+
+namespace detail {
+
+inline std::vector<std::size_t> ranks_of(const Results& results) {
+  const History& history = results.history();
+  std::vector<double> losses(history.size(), huge);
+  for (std::size_t number = 0; number < history.size(); ++number) {
+    if (history[number].succeeded()) losses[number] = history.mean_loss(history[number]);
+  }
+  std::vector<double> sorted = losses;
+  std::ranges::sort(sorted);
+  std::vector<std::size_t> ranks(losses.size());
+  std::ranges::transform(losses, ranks.begin(), [&](double loss) {
+    return to_size(std::ranges::lower_bound(sorted, loss) - sorted.begin()) + 1;
+  });
+  return ranks;
+}
+
+inline double validate_trial(const CrossValidator& validator, const CrossValidator::Fit& fit, TrialContext& context,
+                             bool throw_on_failure) {
+  try {
+    const auto validation =
+        validator.run(fit, [&](std::span<const double> /*scores*/) { return context.stop_requested(); });
+    if (!validation) return not_a_number;
+    keep_validation(context, *validation);
+    return validation->score;
+  } catch (const std::exception& error) {
+    if (throw_on_failure) throw FatalError(error.what());
+    throw;
+  }
+}
+
+}  // namespace detail
+
+// The result of `tune`. It owns its data. Accessors return references, or copies when called on a temporary.
+template <Estimator E>
+class Tuning {
+ public:
+  using Model = ModelOf<E>;
+
+  Tuning(Trials<E> trials, const detail::CrossValidator& validator, const Dataset& data, bool refit)
+      : trials_(std::move(trials)),
+        scorer_(validator.scorer()),
+        classes_(validator.classes()),
+        warnings_(validator.warnings()) {
+    if (!refit || !trials_.has_best()) return;
+    try {
+      model_.emplace(hone::fit(best_params(), data));
+    } catch (const std::exception& error) {  // not worth losing the trials for
+      no_model_ = fmt::format("the refit failed: {}", error.what());
+      warnings_.push_back(no_model_);
+    }
+  }
+
+  const Trials<E>& trials() const& { return trials_; }
+  Trials<E> trials() && { return std::move(trials_); }
+
+  // These throw, and say why, if no trial succeeded.
+  std::size_t best_index() const { return trials_.best().number; }
+  double best_score() const { return trials_.mean_value(trials_.best()); }
+  const E& best_params() const& { return trials_.best().params; }
+  E best_params() const&& { return trials_.best().params; }
+
+  // The best parameters, fitted on every row.
+  const Model& best_model() const& {
+    require_model();
+    return *model_;
+  }
+  Model best_model() && {
+    require_model();
+    return *std::move(model_);
+  }
+
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return best_model().predict(x); }
+
+  // The best model's score on other data, by the search's first metric.
+  double score(const Dataset& data) const { return scorer_.score(&best_model(), data, classes_); }
+
+  // A trial's scores and times, fold by fold.
+  Validation validation(std::size_t trial) const { return detail::kept_validation(trials_[trial]); }
+
+  // For each trial: 1 for the best. Equal scores share a rank, and trials without a score come last.
+  std::vector<std::size_t> ranks() const { return detail::ranks_of(trials_); }
+
+  std::vector<std::string> warnings() const { return warnings_; }
+
+ private:
+  void require_model() const {
+    trials_.best();
+    detail::require(model_.has_value(), "there is no best model, since {}", no_model_);
+  }
+
+  Trials<E> trials_;
+  detail::Scorer scorer_;
+  std::vector<double> classes_;
+  std::vector<std::string> warnings_;
+  std::optional<Model> model_;
+  std::string no_model_ = "refit is false";
+};
+
+// Searches a space whose values are estimators. Every candidate is scored on the same folds.
+template <Domain D, SplitterOrDefault S, Metric M>
+  requires Estimator<ValueOf<D>>
+Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& searcher, const S& splitter,
+                        const M& metric, const Options& search = {}, const TuneOptions& options = {}) {
+  using E = ValueOf<D>;
+  detail::require(!options.failure_score || !options.throw_on_failure,
+                  "failure_score and throw_on_failure contradict each other: set one");
+  const detail::CrossValidator validator = detail::make_validator<E>(
+      data, splitter, metric, {options.train_scores, options.pooling, options.failure_score}, options.shared_bytes);
+  const auto objective = [&](const E& candidate, TrialContext& context) {
+    return detail::validate_trial(validator, detail::erased_fit(candidate), context, options.throw_on_failure);
+  };
+  Trials<E> trials = optimize(objective, space, searcher, detail::with_direction(search, metric.direction));
+  return {std::move(trials), validator, data, options.refit};
+}
+
+// The splitter, the metric and the searcher may be left out.
+template <Domain D, Metric M>
+auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, const M& metric, const Options& search = {},
+          const TuneOptions& options = {}) {
+  return tune(space, data, searcher, DefaultFolds{}, metric, search, options);
+}
+
+template <Domain D, Splitter S>
+auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, const S& splitter,
+          const Options& search = {}, const TuneOptions& options = {}) {
+  return tune(space, data, searcher, splitter, DefaultMetric<ValueOf<D>>{}, search, options);
+}
+
+template <Domain D>
+auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, const Options& search = {},
+          const TuneOptions& options = {}) {
+  return tune(space, data, searcher, DefaultFolds{}, DefaultMetric<ValueOf<D>>{}, search, options);
+}
+
+template <Domain D>
+auto tune(const D& space, const Dataset& data, const Options& search = {}, const TuneOptions& options = {}) {
+  return tune(space, data, DefaultSearcher{}, search, options);
+}
+
+}  // namespace hone

@@ -1,0 +1,191 @@
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <hone/data/csv.hpp>
+
+#include "support/catch.hpp"
+#include "support/datasets.hpp"
+
+namespace {
+
+using Names = std::vector<std::string>;
+
+// The whole data set on one line: "a=1,? b=p,q y=0,1".
+std::string spelt(const hone::Dataset& data) {
+  std::string text;
+  const auto add = [&](const std::string& name, const Eigen::VectorXd& values, const Names& levels) {
+    text += (text.empty() ? "" : " ") + name;
+    for (Eigen::Index row = 0; row < values.size(); ++row) {
+      text += row == 0 ? '=' : ',';
+      const double value = values[row];
+      text += hone::is_nan(value) ? "?"
+              : levels.empty()    ? fmt::format("{}", value)
+                                  : levels.at(hone::detail::to_size(value));
+    }
+  };
+  for (Eigen::Index i = 0; const hone::ColumnInfo& column : data.columns)
+    add(column.name, data.x.col(i++), column.levels);
+  if (data.y.size() > 0) add("->" + data.target_name, data.y, data.class_names);
+  return text;
+}
+
+std::string read_text(const std::string& text, const hone::CsvOptions& options = {.target = "y"}) {
+  return spelt(hone::parse_csv(text, options));
+}
+
+}  // namespace
+
+TEST_CASE("iris is read with its names, and classes in sorted order") {
+  const hone::Dataset& iris = datasets::iris();
+  CHECK((iris.rows() == 150 && iris.x.cols() == 4 && iris.columns[3].name == "petal_width"));
+  CHECK(iris.class_names == Names{"setosa", "versicolor", "virginica"});
+  CHECK((iris.x.sum() == Approx(2078.7) && iris.y.sum() == 150));
+  CHECK(hone::parse_csv("a,y\n1,z\n2,b\n3,m\n", {.target = "y"}).y == datasets::vector_of({2, 0, 1}));
+}
+
+TEST_CASE("a file reads the same however it was saved") {
+  const std::string text =
+      GENERATE(as<std::string>{}, "a,b,y\n1.5,p,0\n-2,q,1\n", "a,b,y\n1.5,p,0\n-2,q,1",
+               "\xEF\xBB\xBF"
+               "a,b,y\r\n1.5,p,0\r\n-2,q,1\r\n",
+               "a,b,y\r1.5,p,0\r-2,q,1\r", "\"a\",\"b\",\"y\"\n\"1.5\",\"p\",\"0\"\n\"-2\",\"q\",\"1\"\n",
+               "a, b , y\n 1.5, \"p\" ,0\n-2\xC2\xA0,q, +1\n", "a;b;y\n1,5;p;0\n-2;q;1\n", "a;b;y\n1.5;p;0\n-2;q;1\n",
+               "a,b,y\n\"1,5\",p,0\n\xE2\x88\x92"
+               "2,q,1\n",
+               "a\tb\ty\n15e-1\tp\t0\n-2.0\tq\t1\n", "a|b|y\n1.5|p|0\n-2|q|1\n", "sep=;\na;b;y\n1,5;p;0\n-2;q;1\n",
+               "Results, 2024\n\na,b,y\n1.5,p,0\n\n-2,q,1\n\n", "Results,,\n,,\na,b,y\n1.5,p,0\n,,\n-2,q,1\n",
+               "a,b,y,\n1.5,p,0,\n-2,q,1\n", ",a,b,y\n0,1.5,p,0\n1,-2,q,1\n", ",,,\n,a,b,y\n,1.5,p,0\n,-2,q,1\n",
+               "y,a,b\n0,1.5,p\n1,-2,q\n");
+  CAPTURE(text);
+  CHECK(read_text(text) == "a=1.5,-2 b=p,q ->y=0,1");
+}
+
+TEST_CASE("quotes hold delimiters, quotes and line breaks") {
+  const hone::Dataset data = hone::parse_csv("a,y\n\"p, \"\"q\"\"\",0\n\"r\r\ns\",1\n5\" nail,2\n", {.target = "y"});
+  CHECK(data.columns[0].levels == Names{"5\" nail", "p, \"q\"", "r\ns"});
+  CHECK_THROWS_WITH(read_text("a,y\n\"r\ns\",1\n2,\"3\n"), mentions("line 4, column 2: a quote is opened"));
+  CHECK_THROWS_WITH(read_text("a,y\n\"p\"q,1\n"), mentions("line 2, column 1: text follows"));
+}
+
+TEST_CASE("a blank is missing, never 0, and leaves its column's kind alone") {
+  CHECK(read_text("a,b,y\n,p,0\nNA,,1\n3,n/a,0\n?,none,1\nnull,NaN,1\n-,p,0\n#N/A,p,0\n") ==
+        "a=?,?,3,?,?,?,? b=p,?,?,none,?,p,p ->y=0,1,0,1,1,0,0");
+  CHECK(read_text("a,b,y\n-999,NA,0\n1,,1\n", {.target = "y", .missing = Names{"-999"}}) == "a=?,1 b=NA,? ->y=0,1");
+}
+
+TEST_CASE("a row without a target is an error, unless it is to be skipped") {
+  CHECK_THROWS_WITH(read_text("a,y\n1,0\n2,\n"), mentions("line 3, column 2") && mentions("skip_unlabelled"));
+  CHECK(read_text("a,y\n1,0\n2,\n3,-\n4,1\n", {.target = "y", .skip_unlabelled = true}) == "a=1,4 ->y=0,1");
+  CHECK(read_text("a,y\n1,none\n2,\n4,mild\n", {.target = "y", .skip_unlabelled = true}) == "a=1,4 ->y=none,mild");
+}
+
+TEST_CASE("thousands marks are read where the file shows which is which") {
+  CHECK(read_text("a,y\n\"1,234.5\",0\n\"2,000\",1\n") == "a=1234.5,2000 ->y=0,1");
+  CHECK(read_text("a;b;y\n1.234;0,5;0\n2.000;1 000,25;1\n") == "a=1234,2000 b=0.5,1000.25 ->y=0,1");
+  CHECK(read_text("a,y\n1.234,0\n2.000,1\n") == "a=1.234,2 ->y=0,1");
+  CHECK_THROWS_WITH(read_text("a;y\n7;0\n1.234;1\n"), mentions("line 3, column 1") && mentions("set `decimal`"));
+  CHECK_THROWS_WITH(read_text("a,y\n\"1,234\",0\n"), mentions("set `decimal`"));
+  CHECK(read_text("a;y\n1.234;1\n", {.target = "y", .decimal = ','}) == "a=1234 ->y=1");
+  CHECK_THROWS_WITH(read_text("a;y\n1.5;0\n2,5;1\n"), mentions("line 3") && mentions("another decimal mark"));
+}
+
+TEST_CASE("what is not a number among numbers is an error with its place") {
+  for (const std::string bad : {"1.5x", "inf", "1e999", "#DIV/0!", "1.2.3", "--1"}) {
+    CHECK_THROWS_WITH(read_text("a,b,y\n1,2,0\n1," + bad + ",1\n"), mentions("line 3, column 2 ('b'): '" + bad + "'"));
+  }
+  CHECK_THROWS_WITH(read_text("a,y\n$5,0\n$6,1\n"), mentions("'$5' is not a plain"));
+  CHECK_THROWS_WITH(read_text("a,y\n5%,0\n6%,1\n"), mentions("'5%' is not a plain"));
+  CHECK(read_text("a,y\n1,0\n1.5x,1\n", {.target = "y", .categorical = {"a"}}) == "a=1,1.5x ->y=0,1");
+  CHECK(read_text("a,y\n1,0\n2-5,1\n6+,1\n") == "a=1,2-5,6+ ->y=0,1,1");
+}
+
+TEST_CASE("a row of another width is an error with its place") {
+  CHECK_THROWS_WITH(read_text("a,b,y\n1,2,0\n\n1,2\n"),
+                    mentions("line 4, column 3: the row has 2 cells, but line 1 has 3"));
+  CHECK_THROWS_WITH(read_text("a,b,y\n1,2,0\n1,2,0\n1,2,0\n1,2,0\n1,2,5,0\n"), mentions("line 6, column 4"));
+  CHECK_THROWS_WITH(read_text("a b y\n1 2 0\n"), mentions("Set `delimiter`"));
+  CHECK(read_text("a b y\n1 2 0\n", {.target = "y", .delimiter = ' '}) == "a=1 b=2 ->y=0");
+}
+
+TEST_CASE("a header is found, or found to be absent, or asked about") {
+  CHECK(read_text("\xEF\xBB\xBF"
+                  "1,p,0\n2,q,1\n",
+                  {.target = -1}) == "column1=1,2 column2=p,q ->column3=0,1");
+  CHECK(read_text("1,5;0\n2,5;1\n", {.target = "column2"}) == "column1=1.5,2.5 ->column2=0,1");
+  CHECK(read_text("Title\na,y\n1,0\n", {.target = 1}) == "a=1 ->y=0");
+  CHECK(read_text("Title,\na,y\n1,0\n2,1\n", {.target = 1}) == "a=1,2 ->y=0,1");
+  CHECK(read_text("2019,2020,y\n1,2,0\n") == "2019=1 2020=2 ->y=0");
+  for (const char* unclear : {"p,q\nr,s\n", "2019,total\n1,2\n", "0,1,2\n5,6,7\n"}) {
+    CHECK_THROWS_WITH(read_text(unclear, {}), mentions("line 1 could be a header"));
+  }
+  CHECK(read_text("p,q\nr,s\n", {.header = false}) == "column1=p,r column2=q,s");
+  CHECK(read_text("x,x,x\na,y\n1,0\n", {.header = true, .skip_lines = 1}) == "a=1 y=0");
+}
+
+TEST_CASE("columns are named in any case, and take roles") {
+  const hone::Dataset data = hone::parse_csv("Id,A,W,Site,Y\nx1,1,0.5,n,0\nx2,2,2,m,1\nx3,3,1,n,1\n",
+                                             {.target = "y", .weights = "w", .groups = "SITE", .drop = {"id"}});
+  CHECK(spelt(data) == "A=1,2,3 ->Y=0,1,1");
+  CHECK(data.weights == datasets::vector_of({0.5, 2, 1}));
+  CHECK(data.groups == std::vector<std::int64_t>{1, 0, 1});
+  CHECK(read_text("Y,y\n1,2\n") == "Y=1 ->y=2");
+  CHECK_THROWS_WITH(read_text("Ab,aB\n1,2\n", {.target = "ab"}), mentions("could mean column 1 or column 2"));
+  CHECK_THROWS_WITH(read_text("a,a,y\n1,2,3\n"), mentions("columns 1 and 2 are both named 'a'"));
+  CHECK_THROWS_WITH(read_text("a,b\n1,2\n"), mentions("no column named 'y'. Its columns are 'a', 'b'"));
+  CHECK_THROWS_WITH(read_text("a,b\n1,2\n", {.target = 2}), mentions("no column at position 2"));
+}
+
+TEST_CASE("a second file is read like the first") {
+  const hone::Dataset first = hone::parse_csv("a,b,y\n1,p,no\n2,q,yes\n3,7,no\n4,r,no\n", {.target = "y"});
+  const hone::Dataset second = hone::parse_csv_like(first, "extra;B;a;y\n0;q;5,5;yes\n0;new;6;maybe\n0;7;7;no\n");
+  CHECK(spelt(second) == "a=5.5,6,7 b=q,?,7 ->y=yes,maybe,no");
+  CHECK((second.x(0, 1) == first.x(1, 1) && second.y[0] == first.y[1] && second.columns == first.columns));
+  CHECK(spelt(hone::parse_csv_like(first, "b,a\nr,1\n")) == "a=1 b=r");
+  CHECK(spelt(hone::parse_csv_like(first, "a,b,y\n1,r,\n")) == "a=1 b=r");
+  CHECK(hone::parse_csv_like(first, "b,a\nr,1\n").class_names == first.class_names);
+  CHECK_THROWS_WITH(hone::parse_csv_like(first, "a,y\n1,no\n"), mentions("no column named 'b'"));
+  CHECK_THROWS_WITH(hone::parse_csv_like(first, "a,b\nten,p\n"), mentions("'ten' is not a finite number"));
+}
+
+TEST_CASE("what is no table is refused, with the file's name") {
+  CHECK_THROWS_WITH(hone::read_csv("no/such.csv"), mentions("no/such.csv: it cannot be opened"));
+  CHECK_THROWS_WITH(hone::read_csv(HONE_DATA_DIR), mentions("it cannot be read"));
+  CHECK_THROWS_WITH(hone::read_csv(HONE_DATA_DIR "/iris.csv", {.max_bytes = 1000}), mentions("larger than max_bytes"));
+  CHECK_THROWS_WITH(read_text("\n,,\n"), mentions("it is empty"));
+  CHECK_THROWS_WITH(read_text("a,y\n"), mentions("no rows"));
+  CHECK_THROWS_WITH(read_text(std::string("\xFF\xFE"
+                                          "a\0,\0y\0",
+                                          8)),
+                    mentions("UTF-16"));
+}
+
+TEST_CASE("any doubles come back exactly, with either decimal mark") {
+  const Eigen::MatrixXd x = datasets::noise(200, 3, 1).array() * (20 * datasets::noise(200, 3, 2).array()).exp();
+  std::string text = "a;b;c\n";
+  for (Eigen::Index row = 0; row < x.rows(); ++row) text += fmt::format("{};{};{}\n", x(row, 0), x(row, 1), x(row, 2));
+  CHECK(hone::parse_csv(text).x == x);
+  std::ranges::replace(text, '.', ',');
+  CHECK(hone::parse_csv(text).x == x);
+}
+
+TEST_CASE("scrambled text gives a whole data set or an Error") {
+  const Names pieces{"1",  "2.5", "1,234", "y", "p",  ",", ",",  ";",   "\n",
+                     "\n", "\r",  "\"",    " ", "\t", "-", "# ", "sep="};
+  hone::Rng rng(3);
+  int read = 0;
+  for (int round = 0; round < 3000; ++round) {
+    std::string text;
+    for (std::size_t left = rng.below(14); left > 0; --left) text += pieces[rng.below(pieces.size())];
+    CAPTURE(text);
+    try {
+      const hone::Dataset data =
+          hone::parse_csv(text, round % 2 == 0 ? hone::CsvOptions{} : hone::CsvOptions{.target = "y"});
+      ++read;
+      REQUIRE((data.rows() > 0 && data.x.cols() == std::ssize(data.columns)));
+    } catch (const hone::Error& error) {
+      REQUIRE_THAT(error.what(), mentions("CSV text: "));
+    }
+  }
+  CHECK(read > 50);
+}
