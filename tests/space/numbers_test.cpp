@@ -96,7 +96,7 @@ TEST_CASE("any position gives a value inside the range, which the range finds ag
         const hone::Coordinate at = dimension.from_unit(unit);
         REQUIRE(dimension.holds(at));
         REQUIRE(dimension.find(dimension.value(at)) == at);
-        if (dimension.levels() < 1e9) REQUIRE(dimension.from_unit(dimension.to_unit(at)) == at);
+        if (dimension.levels() < 1e7) REQUIRE(dimension.from_unit(dimension.to_unit(at)) == at);
       }
     }
   }

@@ -164,7 +164,8 @@ class Dimension {
   // The end levels get as wide a cell as the others, as far as a log scale allows.
   void prepare_prior(bool log, std::optional<Bell> bell) {
     log_ = log;
-    even_ = discrete_ && (last_ == 0 || (!log && !bell));
+    const bool flat = !log || high_ - low_ < 1e-6 * low_;  // so narrow that logarithms would only lose digits
+    even_ = discrete_ && (last_ == 0 || (flat && !bell));
     prior_ = discrete_ ? Prior(std::max(low_ - step_ / 2, low_ / 2), low_ + (levels() - 0.5) * step_, log, bell)
                        : Prior(low_, high_, log, bell);
   }

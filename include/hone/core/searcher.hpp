@@ -14,6 +14,8 @@
 
 namespace hone {
 
+struct Options;
+
 // A searcher's answer: usually a point.
 struct Proposal {
   std::optional<Point> point;
@@ -69,16 +71,20 @@ class AnySearcher {
     std::function<Proposal(const History&, Rng&)> propose_;
   };
 
+  // Takes any type, so that a wrong one gets one short error. Options, which may stand in its place, stay apart.
   template <class S>
-    requires(!std::same_as<S, AnySearcher> && Searcher<S>)
+    requires(!std::same_as<S, AnySearcher> && !std::same_as<S, Options>)
   AnySearcher(S searcher) : exhaustive_(Exhaustive<S>) {
-    start_ = [searcher = std::move(searcher)]([[maybe_unused]] const Problem& problem) {
-      if constexpr (Proposer<const S>) {
-        return State(std::make_shared<const S>(searcher));
-      } else {
+    static_assert(Searcher<S>,
+                  "hone: a searcher needs `Proposal propose(const History&, Rng&) const`, or a "
+                  "`start(const Problem&) const` that returns something with `propose`.");
+    if constexpr (Proposer<const S>) {
+      start_ = [shared = std::make_shared<const S>(std::move(searcher))](const Problem&) { return State(shared); };
+    } else if constexpr (Searcher<S>) {
+      start_ = [searcher = std::move(searcher)](const Problem& problem) {
         return State(std::make_shared<decltype(searcher.start(problem))>(searcher.start(problem)));
-      }
-    };
+      };
+    }
   }
 
   // The problem must outlive the state.
