@@ -80,6 +80,15 @@ TEST_CASE("a row without a target is an error, unless it is to be skipped") {
   CHECK(read_text("a,y\n1,none\n2,\n4,mild\n", {.target = "y", .skip_unlabelled = true}) == "a=1,4 ->y=none,mild");
 }
 
+TEST_CASE("a class in another spelling does not quietly become a class of its own") {
+  CHECK_THROWS_WITH(read_text("a,y\n1,good\n2,Good\n3,good\n"),
+                    mentions("line 3, column 2 ('y'): 'Good' is nearly the class 'good'"));
+  CHECK_THROWS_WITH(read_text("a,y\n1,good\n2,good.\n"), mentions("'good.' is nearly"));
+  const hone::Dataset letters = hone::parse_csv("a,y\n1,q\n2,Q\n3,r\n", {.target = "y", .categorical = {"y"}});
+  CHECK(spelt(hone::parse_csv_like(letters, "a,y\n1,Q\n2,q\n")) == "a=1,2 ->y=Q,q");
+  CHECK_THROWS_WITH(hone::parse_csv_like(letters, "a,y\n1,R\n"), mentions("'R' is nearly the class 'r'"));
+}
+
 TEST_CASE("thousands marks are read where the file shows which is which") {
   CHECK(read_text("a,y\n\"1,234.5\",0\n\"2,000\",1\n") == "a=1234.5,2000 ->y=0,1");
   CHECK(read_text("a;b;y\n1.234;0,5;0\n2.000;1 000,25;1\n") == "a=1234,2000 b=0.5,1000.25 ->y=0,1");
@@ -129,6 +138,7 @@ TEST_CASE("columns are named in any case, and take roles") {
   CHECK(spelt(data) == "A=1,2,3 ->Y=0,1,1");
   CHECK(data.weights == datasets::vector_of({0.5, 2, 1}));
   CHECK(data.groups == std::vector<std::int64_t>{1, 0, 1});
+  CHECK(read_text("a,Sale Price\n1,2\n", {.target = "sale_price"}) == "a=1 ->Sale Price=2");
   CHECK(read_text("Y,y\n1,2\n") == "Y=1 ->y=2");
   CHECK_THROWS_WITH(read_text("Ab,aB\n1,2\n", {.target = "ab"}), mentions("could mean column 1 or column 2"));
   CHECK_THROWS_WITH(read_text("a,a,y\n1,2,3\n"), mentions("columns 1 and 2 are both named 'a'"));

@@ -79,6 +79,12 @@ TEST_CASE("Svr and Svc agree with LIBSVM") {
   CHECK(svc.fit(x, labels).predict(queries) == libsvm_predictions(svc, x, labels, queries));
 }
 
+TEST_CASE("Svr agrees with LIBSVM on wide data") {
+  const Eigen::MatrixXd x = datasets::noise(60, 130, 1);
+  const hone::Svr svr{.gamma = 0.01, .tolerance = 1e-6};
+  CHECK(datasets::largest_difference(svr.fit(x, x.col(0)).predict(x), libsvm_predictions(svr, x, x.col(0), x)) < 1e-4);
+}
+
 TEST_CASE("the default gamma and the decision values are scikit-learn 1.9.1's") {
   const hone::Dataset& iris = datasets::iris();
   const auto differs_by = [](const Eigen::MatrixXd& ours, std::initializer_list<double> theirs) {

@@ -90,6 +90,17 @@ TEST_CASE("a failed fit fails its trial, or gets a fixed score, or ends the sear
   CHECK_THROWS_WITH(unfit.best_model(), mentions("the refit failed: singular matrix"));
 }
 
+TEST_CASE("a request to stop is honoured between folds, and the unfinished trial cannot win") {
+  struct AfterThreeFits {
+    const int* fits;
+    bool stop_requested() const { return *fits >= 3; }
+  };
+  int fits = 0;
+  const auto search = tune_factors(factors({3, 1, 2}, &fits), {.refit = false}, {.stop = AfterThreeFits{&fits}});
+  CHECK((fits == 3 && search.trials().size() == 2 && search.best_params().factor == 3));
+  CHECK(search.trials()[1].state == hone::TrialState::interrupted);
+}
+
 TEST_CASE("work is shared within a fold and within the budget, and changes no score") {
   int sums = 0;
   const hone::Space space{SharedMean{.sums = &sums},

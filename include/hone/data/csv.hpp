@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -67,6 +68,7 @@ class CsvReader {
                     "is missing, and every row needs a target: set `skip_unlabelled` to drop such rows");
       data.target_name = table_.name(*target_);
       data.class_names = std::move(columns[feature_count].levels);
+      if (!forced_text_[*target_]) check_spellings(data);
     } else if (like_ != nullptr) {
       data.target_name = like_->target_name;
       data.class_names = like_->class_names;
@@ -142,6 +144,27 @@ class CsvReader {
   void check_present(std::size_t column, const Eigen::VectorXd& values, std::string_view why) const {
     for (Eigen::Index row = 0; row < values.size(); ++row) {
       if (is_nan(values[row])) table_.reject(to_size(row), column, why);
+    }
+  }
+
+  // "Good" or "good." beside "good" is a slip far more often than a class of its own.
+  void check_spellings(const Dataset& data) const {
+    const std::size_t known = like_ != nullptr ? like_->class_names.size() : 0;
+    std::unordered_map<std::string, std::size_t> codes;
+    for (std::size_t code = 0; code < data.class_names.size(); ++code) {
+      std::string key = data.class_names[code];
+      std::ranges::transform(key, key.begin(), loosen);
+      if (key.ends_with('.')) key.pop_back();
+      const auto [first, is_new] = codes.emplace(std::move(key), code);
+      if (is_new || code < known) continue;
+      const auto labels = as_span(data.y);
+      const auto rows_of = [&](std::size_t of) { return std::ranges::count(labels, to_double(of)); };
+      std::size_t odd = code;
+      std::size_t usual = first->second;
+      if (usual >= known && rows_of(usual) < rows_of(odd)) std::swap(odd, usual);
+      table_.reject(to_size(std::ranges::find(labels, to_double(odd)) - labels.begin()), *target_,
+                    fmt::format("is nearly the class {}. Spell them alike, or list the column in `categorical`",
+                                excerpt(data.class_names[usual])));
     }
   }
 

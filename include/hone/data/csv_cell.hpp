@@ -43,17 +43,18 @@ inline std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
-// Unlike std::tolower, this does not depend on the locale.
-inline bool equal_ignoring_case(std::string_view a, std::string_view b) {
-  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
-  return std::ranges::equal(a, b, {}, lower, lower);
+// Drops what people vary in typing a name: ASCII case, and a space for an underscore. No locale is involved.
+constexpr char loosen(char c) { return c == '_' ? ' ' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline bool equal_loosely(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, loosen, loosen);
 }
 
 // "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
 inline bool is_usual_missing(std::string_view text, bool among_numbers) {
   constexpr std::array anywhere{"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "?"};
   constexpr std::array numeric{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
-  const auto matches = [&](std::string_view spelling) { return equal_ignoring_case(text, spelling); };
+  const auto matches = [&](std::string_view spelling) { return equal_loosely(text, spelling); };
   return std::ranges::any_of(anywhere, matches) || (among_numbers && std::ranges::any_of(numeric, matches));
 }
 

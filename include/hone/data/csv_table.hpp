@@ -71,7 +71,7 @@ class CsvTable {
     if (const auto exact = places_.find(std::string(wanted)); exact != places_.end()) return exact->second;
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < columns(); ++column) {
-      if (!equal_ignoring_case(names_[column], wanted)) continue;
+      if (!equal_loosely(names_[column], wanted)) continue;
       if (found) fail("{} could mean column {} or column {}", excerpt(wanted), *found + 1, column + 1);
       found = column;
     }
@@ -103,7 +103,7 @@ class CsvTable {
 
   bool holds(std::size_t record, std::string_view wanted) const {
     for (std::size_t column = 0; column < records_.width(record) && !wanted.empty(); ++column) {
-      if (equal_ignoring_case(records_.cell(record, column), trim_blanks(wanted))) return true;
+      if (equal_loosely(records_.cell(record, column), trim_blanks(wanted))) return true;
     }
     return false;
   }

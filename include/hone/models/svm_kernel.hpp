@@ -85,7 +85,31 @@ class KernelPoints {
   Eigen::ArrayXd norms_;
 };
 
-// Columns of the kernel matrix. The most recently used are kept, up to a number of bytes.
+// The kernel matrix of a few hundred points. A column is computed on first use.
+template <class Matrix = Eigen::MatrixXd>
+class LazyKernelMatrix {
+ public:
+  explicit LazyKernelMatrix(const KernelPoints<Matrix>& points) : points_(&points), columns_(to_size(points.size())) {}
+
+  const Eigen::ArrayXd& operator()(Eigen::Index point) {
+    Eigen::ArrayXd& values = columns_[to_size(point)];
+    if (values.size() > 0) return values;
+    // On wide data, one product for the whole matrix costs as much as a small share of its columns one by one.
+    if (points_->points().cols() < 128 || ++computed_ < points_->size() / 16) return values = points_->column(point);
+    const Matrix whole = points_->against(*points_);
+    for (Eigen::Index i = 0; i < whole.cols(); ++i) {
+      if (columns_[to_size(i)].size() == 0) columns_[to_size(i)] = whole.col(i).array();
+    }
+    return values;
+  }
+
+ private:
+  const KernelPoints<Matrix>* points_;
+  std::vector<Eigen::ArrayXd> columns_;
+  Eigen::Index computed_ = 0;
+};
+
+// Columns of a large kernel matrix. The most recently used are kept, up to a number of bytes.
 template <class Matrix = Eigen::MatrixXd>
 class KernelCache {
  public:

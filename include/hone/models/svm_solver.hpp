@@ -133,12 +133,7 @@ class SvmSolver {
   static bool optimise(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::int64_t& steps_left) {
     constexpr double least_curvature = 1e-12;
     const Eigen::ArrayXd diagonal = points.diagonal();
-    std::vector<Eigen::ArrayXd> columns(to_size(dual.size()));
-    const auto column = [&](Eigen::Index point) -> const Eigen::ArrayXd& {
-      Eigen::ArrayXd& values = columns[to_size(point)];
-      if (values.size() == 0) values = points.column(point);
-      return values;
-    };
+    LazyKernelMatrix<Matrix> column(points);
 
     for (; steps_left > 0; --steps_left) {
       const auto [up, slope] = place_of_maximum(dual.residuals + dual.above);
