@@ -1,4 +1,7 @@
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -177,6 +180,14 @@ TEST_CASE("any doubles come back exactly, with either decimal mark") {
   CHECK(hone::parse_csv(text).x == x);
   std::ranges::replace(text, '.', ',');
   CHECK(hone::parse_csv(text).x == x);
+}
+
+TEST_CASE("short decimals round as strtod rounds them") {
+  hone::Rng rng(4);
+  for (int round = 0; round < 2000; ++round) {
+    const std::string text = fmt::format("{:.{}f}", rng.normal() * std::exp(rng.uniform(0, 20)), rng.below(14));
+    REQUIRE(hone::detail::parse_number(text, '.') == std::strtod(text.c_str(), nullptr));
+  }
 }
 
 TEST_CASE("scrambled text gives a whole data set or an Error") {

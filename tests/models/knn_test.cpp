@@ -53,6 +53,8 @@ TEST_CASE("neighbours refuse what they cannot use") {
   hone::Dataset data = datasets::iris();
   CHECK_THROWS_WITH(hone::fit(hone::KnnClassifier{151}, data), mentions("neighbors is 151, but there are only 150"));
   CHECK_THROWS_WITH(hone::fit(hone::KnnClassifier{0}, data), mentions("neighbors is 0"));
+  data.x(7, 2) = 1e300;
+  CHECK_THROWS_WITH(hone::fit(hone::KnnClassifier{}, data), mentions("x is 1e+300 in row 7, column 2"));
   data.x(7, 2) = hone::not_a_number;
   CHECK_THROWS_WITH(hone::fit(hone::KnnClassifier{}, data), mentions("missing value in row 7, column 2"));
   data.weights = data.y;

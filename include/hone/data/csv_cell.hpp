@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -58,8 +59,28 @@ inline bool is_usual_missing(std::string_view text, bool among_numbers) {
   return std::ranges::any_of(anywhere, matches) || (among_numbers && std::ranges::any_of(numeric, matches));
 }
 
+// The common case, quickly. Up to 15 digits and their power of ten are exact doubles, so one division rounds right.
+inline std::optional<double> parse_short_decimal(std::string_view text) {
+  static constexpr std::array powers{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
+  const bool negative = text.starts_with('-');
+  if (text.empty() || text.size() > powers.size() || !is_digit(text.back())) return std::nullopt;
+  std::int64_t digits = 0;
+  std::size_t decimals = 0;
+  for (std::size_t i = negative; i < text.size(); ++i) {
+    if (is_digit(text[i])) {
+      digits = 10 * digits + (text[i] - '0');
+    } else if (text[i] == '.' && decimals == 0) {
+      decimals = text.size() - i - 1;
+    } else {
+      return std::nullopt;
+    }
+  }
+  return to_double(negative ? -digits : digits) / powers[decimals];
+}
+
 // A finite number as C++ writes it.
 inline std::optional<double> parse_plain_number(std::string_view text) {
+  if (const auto quick = parse_short_decimal(text)) return quick;
   double value = 0;
 #ifdef __cpp_lib_to_chars
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);

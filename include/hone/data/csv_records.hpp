@@ -27,6 +27,7 @@ class CsvRecords {
     while (line_ <= skipped_lines && at_ < text_.size()) {
       if (!skip_line_end()) ++at_;
     }
+    cells_.reserve(to_size(std::ranges::count(text_, delimiter) + std::ranges::count(text_, '\n')) + 1);
     while (at_ < text_.size()) read_record();
   }
 
@@ -58,9 +59,8 @@ class CsvRecords {
     std::uint32_t size;
   };
 
-  bool at_cell_end() const {
-    return at_ == text_.size() || text_[at_] == delimiter_ || text_[at_] == '\n' || text_[at_] == '\r';
-  }
+  // The text holds no NUL but the one that ends it.
+  bool ends_cell(char c) const { return c == delimiter_ || c == '\n' || c == '\r' || c == '\0'; }
 
   bool skip_line_end() {
     const std::size_t before = at_;
@@ -72,7 +72,7 @@ class CsvRecords {
   }
 
   void skip_padding() {
-    while (!at_cell_end() && (text_[at_] == ' ' || text_[at_] == '\t')) ++at_;
+    while ((text_[at_] == ' ' || text_[at_] == '\t') && text_[at_] != delimiter_) ++at_;
   }
 
   void read_record() {
@@ -94,9 +94,11 @@ class CsvRecords {
   }
 
   std::string_view read_bare() {
-    const std::size_t start = at_;
-    while (!at_cell_end()) ++at_;
-    return {text_.data() + start, at_ - start};
+    const char* const start = &text_[at_];
+    std::size_t size = 0;
+    while (!ends_cell(start[size])) ++size;
+    at_ += size;
+    return {start, size};
   }
 
   // Unescapes in place, as the content is never longer than its spelling.

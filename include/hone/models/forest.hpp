@@ -62,7 +62,7 @@ class ForestModel {
   Eigen::Index columns() const { return std::ssize(trees_.front().gains()); }
 
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
-    detail::check_query("trees", x, columns(), detail::MissingCells::allowed);
+    detail::check_query("trees", x, columns(), detail::Cells::compared);
     Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
     for (const Tree& tree : trees_) {
       for (Eigen::Index row = 0; row < x.rows(); ++row) {

@@ -34,7 +34,7 @@ struct Knn {
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
     detail::check_targets(x.rows(), y, {});
-    detail::check_cells("Knn", x, detail::MissingCells::refused);
+    detail::check_cells("Knn", x, detail::Cells::squared);
     detail::check_at_least("Knn", "neighbors", neighbors, 1);
     detail::require(neighbors <= x.rows(), "Knn: neighbors is {}, but there are only {} training rows", neighbors,
                     x.rows());
@@ -83,7 +83,7 @@ class Knn<Kind>::Model {
   }
 
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
-    detail::check_query("Knn", x, columns_, detail::MissingCells::refused);
+    detail::check_query("Knn", x, columns_, detail::Cells::squared);
     Eigen::MatrixXd means = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
     const auto tally = [&](Eigen::Index row, std::span<const detail::Neighbor> found) {
       double total = 0;

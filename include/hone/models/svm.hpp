@@ -31,7 +31,7 @@ class SvmModel {
     // Moving the origin leaves the other kernels' models as they are, and spares them cancellation.
     if (settings.kernel != SvmKernel::polynomial) centre_ = x.colwise().mean();
     const Points points(support_.formula(), x.rowwise() - centre_);
-    detail::require(points.diagonal().abs().maxCoeff() < 1e100 && points.points().cwiseAbs().maxCoeff() < 1e100,
+    detail::require(points.diagonal().abs().maxCoeff() < 1e100,
                     "{}: the kernel overflows: scale the columns of x, or lower gamma or degree", name);
     if constexpr (Kind == TaskKind::classification) {
       train_pairs(settings, points, y, weights);
@@ -93,7 +93,7 @@ class SvmModel {
   static detail::KernelFormula formula_for(const Settings& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
                                            const Eigen::VectorXd& weights) {
     detail::check_targets(x.rows(), y, weights);
-    detail::check_cells(name, x, detail::MissingCells::refused);
+    detail::check_cells(name, x, detail::Cells::squared);
     detail::check_positive(name, "c", settings.c);
     detail::check_positive(name, "gamma", settings.gamma.value_or(1));
     detail::check_positive(name, "tolerance", settings.tolerance);
@@ -185,7 +185,7 @@ class SvmModel {
   // Calls visit(machine, first row, margins) on blocks of rows, so that memory stays small.
   template <class Visit>
   void for_each_margin(const Eigen::MatrixXd& x, Visit visit) const {
-    detail::check_query(name, x, centre_.size(), detail::MissingCells::refused);
+    detail::check_query(name, x, centre_.size(), detail::Cells::squared);
     constexpr Eigen::Index block = 64;
     Eigen::VectorXd margins;
     for (Eigen::Index first = 0; first < x.rows(); first += block) {

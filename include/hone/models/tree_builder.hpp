@@ -105,7 +105,7 @@ class TreeBuilder {
 
   void check_input() const {
     detail::check_targets(x_->rows(), y_, {});
-    detail::check_cells("trees", *x_, detail::MissingCells::allowed);
+    detail::check_cells("trees", *x_, detail::Cells::compared);
     detail::require(std::max(x_->rows(), x_->cols()) < max_extent, "trees: x must have fewer than {} rows and columns",
                     max_extent);
     detail::check_at_least("trees", "max_depth", rules_.max_depth.value_or(1), 1);

@@ -38,7 +38,7 @@ struct XgboostData {
   XgboostData(const Dataset& data, TaskKind task, const std::optional<HoldOut>& hold_out, int threads)
       : columns(data.x.cols()) {
     check_targets(data.rows(), data.y, data.weights);
-    check_cells("Xgboost", data.x, MissingCells::allowed);
+    check_cells("Xgboost", data.x, Cells::compared);
     if (task == TaskKind::classification) classes = classes_of(as_span(data.y));
     if (hold_out) {
       const TrainAndTest parts = train_test_split(data, *hold_out);
@@ -112,7 +112,7 @@ class XgboostModel {
 
  private:
   Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, Eigen::Index count) const {
-    detail::check_query("Xgboost", x, columns_, detail::MissingCells::allowed);
+    detail::check_query("Xgboost", x, columns_, detail::Cells::compared);
     return booster_.predict(x, count);
   }
 

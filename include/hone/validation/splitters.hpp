@@ -106,23 +106,24 @@ struct GroupKFold {
   std::uint64_t seed = 0;
 
   Folds split(const RowInfo& rows) const {
-    std::vector<Rows> groups = detail::rows_by_group(rows);
+    const std::vector<Rows> groups = detail::rows_by_group(rows);
     detail::check_fold_count("GroupKFold", folds, std::ssize(groups), "groups");
+    std::vector<std::pair<std::size_t, std::size_t>> sizes_and_places(groups.size());
+    for (std::size_t place = 0; place < groups.size(); ++place) sizes_and_places[place] = {groups[place].size(), place};
     if (shuffle) {
-      Rng(seed).shuffle(groups);
+      Rng(seed).shuffle(sizes_and_places);
     } else {
-      std::ranges::stable_sort(groups, {}, &Rows::size);
-      std::ranges::reverse(groups);
+      std::ranges::sort(sizes_and_places, std::greater{});
     }
     using Load = std::pair<std::size_t, int>;
     std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
     for (int fold = 0; fold < folds; ++fold) loads.emplace(0, fold);
     std::vector<int> fold_of_row(detail::to_size(rows.count));
-    for (const Rows& group : groups) {
+    for (const auto& [size, place] : sizes_and_places) {
       const auto [load, fold] = loads.top();
       loads.pop();
-      loads.emplace(load + group.size(), fold);
-      for (const Eigen::Index row : group) fold_of_row[detail::to_size(row)] = fold;
+      loads.emplace(load + size, fold);
+      for (const Eigen::Index row : groups[place]) fold_of_row[detail::to_size(row)] = fold;
     }
     return detail::folds_from(std::move(fold_of_row), folds);
   }
