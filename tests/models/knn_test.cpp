@@ -30,6 +30,7 @@ TEST_CASE("the neighbours found are exactly the nearest, and the earlier among e
   Eigen::Index visited = 0;
   const auto check = [&](Eigen::Index query, std::span<const hone::detail::Neighbor> found) {
     std::vector<std::pair<double, Eigen::Index>> all;
+    all.reserve(700);
     for (Eigen::Index row = 0; row < x.rows(); ++row)
       all.emplace_back((x.row(row) - queries.row(query)).squaredNorm(), row);
     std::partial_sort(all.begin(), all.begin() + count, all.end());

@@ -118,8 +118,8 @@ class CsvTable {
 
   // The first record of the table. Records above it are skipped only if they cannot be rows of it.
   std::size_t find_top(const CsvOptions& options, std::string_view known_name) const {
-    std::vector<std::size_t> widths;
-    for (std::size_t record = 0; record < sample_end(); ++record) widths.push_back(records_.used_width(record));
+    std::vector<std::size_t> widths(sample_end());
+    for (std::size_t record = 0; record < sample_end(); ++record) widths[record] = records_.used_width(record);
     std::ranges::sort(widths);
     const std::size_t usual_width = widths[widths.size() * 3 / 4];
     if (usual_width == 1) return 0;
@@ -142,8 +142,7 @@ class CsvTable {
 
   // Whether the next record of more than one cell is all words, where the last record has a number.
   bool has_names_below(std::size_t record) const {
-    while (++record < sample_end() && filled_cells(record) == 1) {
-    }
+    while (record < sample_end() && filled_cells(record) == 1) ++record;
     return record < sample_end() && count_numbers(record) == 0 && count_numbers(records_.size() - 1) > 0;
   }
 

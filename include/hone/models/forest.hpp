@@ -1,7 +1,6 @@
 // Decision trees, random forests and extra trees. The defaults are scikit-learn's.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -14,6 +13,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/models/averaging_model.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/tree_builder.hpp>
 
@@ -21,30 +21,10 @@ namespace hone {
 
 // The mean of one tree or many.
 template <TaskKind Kind>
-class ForestModel {
+class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
  public:
   ForestModel(std::vector<Tree> trees, std::vector<double> classes)
-      : trees_(std::move(trees)), classes_(std::move(classes)) {}
-
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    if constexpr (Kind == TaskKind::classification) {
-      return detail::likeliest_classes(mean_outputs(x), classes_);
-    } else {
-      return mean_outputs(x);
-    }
-  }
-
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
-    requires(Kind == TaskKind::classification)
-  {
-    return mean_outputs(x);
-  }
-
-  const std::vector<double>& classes() const
-    requires(Kind == TaskKind::classification)
-  {
-    return classes_;
-  }
+      : Base(std::move(classes)), trees_(std::move(trees)) {}
 
   const std::vector<Tree>& trees() const { return trees_; }
 
@@ -59,11 +39,14 @@ class ForestModel {
   }
 
  private:
+  using Base = detail::AveragingModel<ForestModel, Kind>;
+  friend Base;
+
   Eigen::Index columns() const { return std::ssize(trees_.front().gains()); }
 
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
     detail::check_query("trees", x, columns(), detail::Cells::compared);
-    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
+    Eigen::MatrixXd sums = this->zero_outputs(x.rows());
     for (const Tree& tree : trees_) {
       for (Eigen::Index row = 0; row < x.rows(); ++row) {
         for (const Tree::Output& output : tree.outputs(tree.leaf_of(x.row(row))))
@@ -74,7 +57,6 @@ class ForestModel {
   }
 
   std::vector<Tree> trees_;
-  std::vector<double> classes_;
 };
 
 template <TaskKind Kind, Thresholds Cuts>
@@ -95,11 +77,10 @@ struct Forest {
     detail::check_at_least("forest", "trees", trees, 1);
     detail::check_targets(x.rows(), y, weights);
     TreeRules rules{max_depth, max_features, min_samples_split, min_samples_leaf, criterion, Cuts};
-    std::vector<double> classes;
-    if constexpr (Kind == TaskKind::classification) {
-      classes = classes_of(detail::as_span(y));
-      if (!max_features) rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
+    if (Kind == TaskKind::classification && !max_features) {
+      rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
     }
+    std::vector<double> classes = detail::classes_for<Kind>(y);
     const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size());
     std::vector<Tree> grown;
     for (std::uint64_t number = 0; number < detail::to_size(trees); ++number) {

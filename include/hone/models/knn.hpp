@@ -1,16 +1,15 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <span>
 #include <string_view>
-#include <vector>
 
 #include <Eigen/Core>
 
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/models/averaging_model.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/neighbor_index.hpp>
 
@@ -43,38 +42,17 @@ struct Knn {
 };
 
 template <TaskKind Kind>
-class Knn<Kind>::Model {
- public:
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    if constexpr (Kind == TaskKind::classification) {
-      return detail::likeliest_classes(mean_outputs(x), classes_);
-    } else {
-      return mean_outputs(x);
-    }
-  }
-
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
-    requires(Kind == TaskKind::classification)
-  {
-    return mean_outputs(x);
-  }
-
-  const std::vector<double>& classes() const
-    requires(Kind == TaskKind::classification)
-  {
-    return classes_;
-  }
-
- private:
+class Knn<Kind>::Model : public detail::AveragingModel<Model, Kind> {
+  using Base = detail::AveragingModel<Model, Kind>;
+  friend Base;
   friend Knn;
 
   Model(const Knn& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y)
-      : settings_(settings), columns_(x.cols()), index_(x), y_(y) {
-    if constexpr (Kind == TaskKind::classification) {
-      classes_ = classes_of(detail::as_span(y));
-      y_ = detail::class_indices(classes_, y);
-    }
-  }
+      : Base(detail::classes_for<Kind>(y)),
+        settings_(settings),
+        columns_(x.cols()),
+        index_(x),
+        y_(Kind == TaskKind::classification ? detail::class_indices(this->classes_, y) : y) {}
 
   // By distance, rows that coincide with the query share all the weight.
   double vote(const detail::Neighbor& neighbor, const detail::Neighbor& nearest) const {
@@ -84,7 +62,7 @@ class Knn<Kind>::Model {
 
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
     detail::check_query("Knn", x, columns_, detail::Cells::squared);
-    Eigen::MatrixXd means = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
+    Eigen::MatrixXd means = this->zero_outputs(x.rows());
     const auto tally = [&](Eigen::Index row, std::span<const detail::Neighbor> found) {
       double total = 0;
       for (const detail::Neighbor& neighbor : found) {
@@ -105,8 +83,7 @@ class Knn<Kind>::Model {
   Knn settings_;
   Eigen::Index columns_;
   detail::NeighborIndex<> index_;
-  Eigen::VectorXd y_;  // targets, or places in classes_
-  std::vector<double> classes_;
+  Eigen::VectorXd y_;  // targets, or places among the classes
 };
 
 using KnnClassifier = Knn<TaskKind::classification>;

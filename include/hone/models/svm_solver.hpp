@@ -105,8 +105,9 @@ class SvmSolver {
     KernelCache<Matrix> cache(points, limits.cache_bytes);
     Eigen::ArrayXd changes(dual.size());
     Rows working;
-    for (double gap = dual.gap(); gap >= limits.tolerance; gap = dual.gap()) {
-      if (steps_left <= 0) return false;
+    while (steps_left > 0) {
+      const double gap = dual.gap();
+      if (gap < limits.tolerance) return true;
       working = next_working_set(dual, working);
       Dual part = dual.subset(working);
       // A part is not worth solving closely while the rest is far off.
@@ -124,7 +125,7 @@ class SvmSolver {
       }
       cache.subtract_columns(changed, changes, dual.residuals);
     }
-    return true;
+    return false;
   }
 
  private:
