@@ -35,12 +35,22 @@ inline std::size_t text_width(const std::string& text) {
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
-// A header and the given trials, the best marked with a star. Columns with nothing in them are left out.
+// The trials of the best `fronts` Pareto fronts, in order.
+inline std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
+  std::vector<std::size_t> numbers;
+  for (const auto& front : results.fronts(fronts)) numbers.insert(numbers.end(), front.begin(), front.end());
+  return numbers;
+}
+
+// A header and the given trials, the best or the Pareto front marked with a star. Columns with nothing in them are left
+// out.
 inline std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
   const History& history = results.history();
   std::vector<std::string> lines(numbers.size() + 1, " ");
+  std::vector<std::size_t> winners = results.has_best() ? std::vector{history.best()->number} : by_front(results, 1);
+  std::ranges::sort(winners);
   for (std::size_t row = 0; row < numbers.size(); ++row) {
-    if (results.has_best() && history.best()->number == numbers[row]) lines[row + 1] = "*";
+    if (std::ranges::binary_search(winners, numbers[row])) lines[row + 1] = "*";
   }
   for (const Column& column : trial_columns(results, false)) {
     std::vector<std::string> cells{one_line(column.name)};
@@ -67,11 +77,16 @@ inline std::string format_table(const Results& results, std::span<const std::siz
 
 }  // namespace detail
 
-// Every trial in order, or the `top` best.
+// Every trial in order, or the `top` best, which with several objectives means front by front.
 inline std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
-  if (top) return detail::format_table(trials, trials.history().top(*top));
-  std::vector<std::size_t> numbers(trials.size());
-  std::iota(numbers.begin(), numbers.end(), std::size_t{0});
+  std::vector<std::size_t> numbers;
+  if (top) {
+    numbers = trials.history().objectives() > 1 ? detail::by_front(trials, *top) : trials.history().top(*top);
+    numbers.resize(std::min(*top, numbers.size()));
+  } else {
+    numbers.resize(trials.size());
+    std::iota(numbers.begin(), numbers.end(), std::size_t{0});
+  }
   return detail::format_table(trials, numbers);
 }
 

@@ -3,11 +3,14 @@
 #include <cstddef>
 #include <iterator>
 #include <memory>
+#include <string>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
+#include <hone/core/pareto.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_reason.hpp>
 
@@ -44,6 +47,31 @@ class Results {
     return trial.succeeded() ? history_.problem().directions.sign() * history_.mean_loss(trial) : trial.value;
   }
 
+  // Numbers of the successful trials, by Pareto front, each ordered by the first objective. Up to `most` fronts.
+  // With repeats a point is judged by its mean values, and its first success stands for it.
+  std::vector<std::vector<std::size_t>> fronts(std::size_t most) const {
+    const Successes all = successes();
+    auto ranked = pareto_fronts(all.losses, most);
+    for (auto& front : ranked) {
+      for (std::size_t& index : front) index = all.numbers[index];
+    }
+    return ranked;
+  }
+
+  // The volume between the Pareto front and `reference`: for each objective, the worst value that is of any use.
+  double hypervolume(const std::vector<double>& reference) const {
+    const std::size_t objectives = history_.objectives();
+    if (objectives == 0) return 0;
+    detail::require(reference.size() == objectives,
+                    "the reference point has {} values, but the study has {} objectives", reference.size(), objectives);
+    Values corner(reference);
+    for (std::size_t k = 0; k < objectives; ++k) {
+      detail::require(is_finite(corner[k]), "the reference point has the value {}, but must be finite", corner[k]);
+      corner[k] *= history_.problem().directions.sign(k);
+    }
+    return hone::hypervolume(successes().losses, corner);
+  }
+
   // rate=0.01, optimizer=adam
   std::string describe(const Record& trial) const { return schema().describe(trial.point); }
 
@@ -54,7 +82,8 @@ class Results {
   }
 
   void require_one_objective() const {
-    detail::require(history_.objectives() <= 1, "with {} objectives no one trial is the best", history_.objectives());
+    detail::require(history_.objectives() <= 1, "with {} objectives no one trial is the best: see pareto_front()",
+                    history_.objectives());
   }
 
   const Record& best_record() const {
@@ -72,6 +101,32 @@ class Results {
 
  private:
   friend class Engine;
+
+  struct Successes {
+    std::vector<std::size_t> numbers;
+    std::vector<Values> losses;
+  };
+
+  Successes successes() const {
+    Successes all;
+    std::unordered_map<Point, std::pair<std::size_t, double>, PointHash> seen;  // with repeats: the place and count
+    for (std::size_t number = 0; number < size(); ++number) {
+      const Record& trial = history_[number];
+      if (!trial.succeeded()) continue;
+      Values losses = losses_of(history_, trial);
+      if (history_.problem().repeats) {
+        auto& [place, count] = seen.try_emplace(trial.point, all.numbers.size(), 0).first->second;
+        if (++count > 1) {
+          Values& mean = all.losses[place];
+          for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += losses[k] / count - mean[k] / count;
+          continue;
+        }
+      }
+      all.numbers.push_back(number);
+      all.losses.push_back(std::move(losses));
+    }
+    return all;
+  }
 
   History history_;
   StopReason stop_reason_;
@@ -126,6 +181,12 @@ class Trials : public Results {
   std::vector<Trial<T>> top(std::size_t count) const {
     require_one_objective();
     return select(history().top(count));
+  }
+
+  // The successful trials that no other dominates, best in the first objective first.
+  std::vector<Trial<T>> pareto_front() const {
+    const auto first = fronts(1);
+    return first.empty() ? std::vector<Trial<T>>() : select(first.front());
   }
 
  private:
