@@ -40,7 +40,9 @@ class Conformance {
                                       {"running trials", &Conformance::running_trials},
                                       {"repeats", &Conformance::repeats},
                                       {"same seed, same search", &Conformance::reproducible},
-                                      {"resuming", &Conformance::resumable}}) {
+                                      {"resuming", &Conformance::resumable},
+                                      {"no feasible trial", &Conformance::never_feasible},
+                                      {"several objectives", &Conformance::several_objectives}}) {
       try {
         (this->*check)();
       } catch (const std::exception& error) {
@@ -192,8 +194,33 @@ class Conformance {
     require_same(plain, run(0x1p-40, Direction::minimize, 40), "when the objective is scaled");
   }
 
+  // Refusing them is fine. Quietly following the first is not.
+  void several_objectives() const {
+    const Space<P> plane{param("x", Real{0, 1}), param("y", Real{0, 1})};
+    const auto run = [&](double factor, Direction second) {
+      const auto objective = [=](const P& p) {
+        return std::pair(x_of(p) + number(p, "y"), factor * (1 - x_of(p) + number(p, "y")));
+      };
+      return Study<P>(plane, searcher_, {.direction = {Direction::minimize, second}, .max_trials = 80}).run(objective);
+    };
+    try {
+      const Trials<P> plain = run(1, Direction::minimize);
+      int for_the_second = 0;
+      for (std::size_t i = plain.size() / 2; i < plain.size(); ++i)
+        for_the_second += x_of(plain[i].params) > 0.5 ? 1 : 0;
+      require(for_the_second >= 8, "it neglects the second");
+      require_same(plain, run(-0x1p40, Direction::maximize), "when the second is negated, scaled and maximized");
+      resumes_with(2);
+    } catch (const Error& error) {
+      if (std::string_view(error.what()).find("one objective") == std::string_view::npos) throw;
+    }
+  }
+
+  void resumable() const { resumes_with(1); }
+  void never_feasible() const { resumes_with(1, false); }
+
   // Trials overlap, end out of order, and end in every way.
-  void resumable() const {
+  void resumes_with(std::size_t objectives, bool ever_feasible = true) const {
     const Space<P> space = mixed_space();
     History history(Problem{.schema = space.schema(), .seed = 1});
     AnySearcher::State veteran = searcher_.start(history.problem());
@@ -206,19 +233,25 @@ class Conformance {
         require(searcher_.start(history.problem()).propose(history, twin).point == proposal.point,
                 "after a restart it proposes another point for trial {}", number);
       }
+      require(!proposal.point || space.schema().contains(*proposal.point), "trial {} is outside the space", number);
       history.start(proposal.point && history.admits(*proposal.point) ? *proposal.point
                                                                       : space.schema().sample(chance));
       while (history.pending().size() > chance.below(4)) {
         const std::size_t ending = history.pending()[chance.below(history.pending().size())];
-        history.finish(ending, outcome(ending, mixed_loss(space.decode(history[ending].point))));
+        const P params = space.decode(history[ending].point);
+        const double loss = mixed_loss(params);
+        Outcome result = outcome(ending, objectives == 1 ? Values{loss} : Values{loss, x_of(params)});
+        if (!ever_feasible) result.excess = x_of(params);
+        history.finish(ending, std::move(result));
       }
     }
   }
 
-  static Outcome outcome(std::size_t number, double loss) {
+  static Outcome outcome(std::size_t number, Values values) {
+    const double loss = values[0];
     if (is_nan(loss) || number % 11 == 10) return {.state = TrialState::failed};
     if (number % 11 == 5) return {.state = TrialState::pruned, .values = {loss}, .curve = {{1, loss}}};
-    return {.state = TrialState::complete, .values = {loss}, .excess = number % 11 == 7 ? 0.5 : -0.5};
+    return {.state = TrialState::complete, .values = std::move(values), .excess = number % 11 == 7 ? 0.5 : -0.5};
   }
 
   AnySearcher searcher_;
@@ -228,6 +261,7 @@ class Conformance {
 }  // namespace detail
 
 // A line for each rule that the searcher breaks. Its longest search has `long_run` trials.
+// A searcher that cannot serve several objectives must throw an Error that says it needs "one objective".
 template <Searcher S, class P = Params>
 std::vector<std::string> check_conformance(const S& searcher, int long_run = 1000) {
   return detail::Conformance<P>(searcher, long_run).faults();

@@ -1,6 +1,14 @@
 // Every searcher.
 #pragma once
 
+#include <hone/searchers/adaptive_tpe.hpp>
+#include <hone/searchers/anneal.hpp>
+#include <hone/searchers/cma_es.hpp>
+#include <hone/searchers/coordinate_descent.hpp>
+#include <hone/searchers/genetic.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/searchers/mcts.hpp>
 #include <hone/searchers/random.hpp>
+#include <hone/searchers/smac.hpp>
+#include <hone/searchers/sobol.hpp>
 #include <hone/searchers/tpe.hpp>

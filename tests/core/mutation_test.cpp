@@ -56,3 +56,18 @@ TEST_CASE("a nudged option follows the weights of the others") {
   }
   CHECK(share_of_c == Approx(0.75).margin(0.015));
 }
+
+TEST_CASE("a child has only its parents' values, and a branch comes with its parameters") {
+  const hone::Schema schema = schema_to_mutate();
+  hone::Rng rng(3);
+  int mixed = 0;
+  for (int round = 0; round < 200; ++round) {
+    const hone::Point mother = schema.sample(rng);
+    const hone::Point father = schema.sample(rng);
+    const hone::Point child = hone::crossover(schema, mother, father, rng);
+    REQUIRE(schema.contains(child));
+    for (std::size_t d = 0; d < schema.size(); ++d) REQUIRE((child[d] == mother[d] || child[d] == father[d]));
+    mixed += child != mother && child != father ? 1 : 0;
+  }
+  CHECK(mixed > 100);
+}

@@ -2,6 +2,7 @@
 #include <string>
 
 #include <hone/conformance.hpp>
+#include <hone/core/mutation.hpp>
 
 #include "support/searchers.hpp"
 
@@ -41,6 +42,13 @@ struct IgnoresTheDirection {
   }
 };
 
+struct FollowsTheFirstObjective {
+  static hone::Proposal propose(const hone::History& history, hone::Rng& rng) {
+    if (history.best() == nullptr) return hone::Proposal::any();
+    return hone::mutate(history.schema(), history.best()->point, 0.2, rng);
+  }
+};
+
 }  // namespace
 
 TEST_CASE("the conformance suite catches faulty searchers") {
@@ -48,4 +56,5 @@ TEST_CASE("the conformance suite catches faulty searchers") {
   CHECK(breaks(WaitsForResults{}, "running trials"));
   CHECK(breaks(SetsInactiveParameters{}, "small spaces"));
   CHECK(breaks(IgnoresTheDirection{}, "same seed"));
+  CHECK(breaks(FollowsTheFirstObjective{}, "several objectives"));
 }

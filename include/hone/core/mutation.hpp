@@ -62,6 +62,14 @@ inline Point mutate(const Schema& schema, Point point, double width, Rng& rng, d
   return point;
 }
 
+// Each parameter from one parent or the other. A branch that only one of them has comes whole, with its parameters.
+inline Point crossover(const Schema& schema, const Point& mother, const Point& father, Rng& rng) {
+  return schema.build([&](std::size_t d) {
+    const bool from_mother = schema.active(mother, d) && (!schema.active(father, d) || rng.chance(0.5));
+    return from_mother ? mother[d] : father[d];
+  });
+}
+
 // Points that differ in one parameter: up to `each` for a parameter, which is every other value if it has so few.
 inline std::vector<Point> neighbours(const Schema& schema, const Point& point, double width, std::size_t each,
                                      Rng& rng) {

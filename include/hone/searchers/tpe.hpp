@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/searchers/common.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/unit_table.hpp>
@@ -35,32 +35,23 @@ class Tpe::State {
     if (std::cmp_less(history.finished().size(), settings_.initial_trials)) return Proposal::any();
     table_.update(history);
     leaders_.update(history);
-    const std::vector<std::size_t> good = good_trials(history);
+    const std::vector<std::size_t> good = leaders_.good(settings_.quantile);
     if (good.empty()) return Proposal::any();
     const DensityRatio model(history, table_, good);
     return model.best_of(settings_.candidates, [&] { return model.sample(rng); });
   }
 
  private:
-  std::vector<std::size_t> good_trials(const History& history) const {
-    const double wanted = settings_.quantile * detail::to_double(history.finished().size());
-    std::vector<std::size_t> good;
-    for (const Standing& standing : leaders_.best()) {
-      if (detail::to_double(good.size()) < wanted && leaders_.stands_out(standing)) good.push_back(standing.number);
-    }
-    return good;
-  }
-
   Tpe settings_;
   UnitTable table_;
   Leaders leaders_{DensityRatio::most_good};
 };
 
 inline Tpe::State Tpe::start(const Problem& /*problem*/) const {
-  detail::require(initial_trials >= 0, "Tpe: initial_trials is {}, but must be at least 0", initial_trials);
-  detail::require(is_finite(quantile) && quantile > 0 && quantile < 1,
-                  "Tpe: quantile is {}, but must be between 0 and 1", quantile);
-  detail::require(candidates >= 1, "Tpe: candidates is {}, but must be at least 1", candidates);
+  const detail::SettingsCheck check{"Tpe"};
+  check.at_least("initial_trials", initial_trials, 0);
+  check.inside("quantile", quantile, 0, 1);
+  check.at_least("candidates", candidates, 1);
   return State(*this);
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/mutation.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/surrogates/parzen.hpp>
 #include <hone/surrogates/unit_table.hpp>
@@ -22,10 +23,18 @@ class DensityRatio {
   static constexpr std::size_t most_good = 25;
 
   // `good` holds trial numbers, best first, and is not empty. The table must be up to date.
-  DensityRatio(const History& history, const UnitTable& table, std::span<const std::size_t> good)
-      : DensityRatio(history, good_kernels(history, table, good), other_rows(history, table, good)) {}
+  // `breadth` scales the part of the kernels' variance that follows the spread of the good trials.
+  DensityRatio(const History& history, const UnitTable& table, std::span<const std::size_t> good, double breadth = 1)
+      : DensityRatio(history, good_kernels(history, table, good, breadth), other_rows(history, table, good)) {}
 
-  Point sample(Rng& rng) const { return good_.sample(rng); }
+  // Along a Pareto front, what one stretch has learnt often helps another, so there draws are crossed.
+  // An odd long jump finds the stretches that are not joined to it.
+  Point sample(Rng& rng) const {
+    Point point = good_.sample(rng);
+    if (history_->objectives() <= 1) return point;
+    point = crossover(history_->schema(), point, good_.sample(rng), rng);
+    return rng.chance(0.2) ? mutate(history_->schema(), std::move(point), 0.4, rng) : point;
+  }
 
   // Higher is more promising. The others count for a little more, so that a crowded place loses its appeal.
   double score(const Point& point) const {
@@ -66,20 +75,26 @@ class DensityRatio {
         good_(history.schema(), good.rows, good.weights, good.widths),
         others_(history.schema(), others, std::vector(others.size() + 1, 1.0), good.widths) {}
 
-  static Kernels good_kernels(const History& history, const UnitTable& table, std::span<const std::size_t> good) {
+  static Kernels good_kernels(const History& history, const UnitTable& table, std::span<const std::size_t> good,
+                              double breadth) {
     Kernels kernels;
+    // All of a front deserves attention, and much of its spread is its length rather than doubt.
+    const bool front = history.objectives() > 1;
+    const double decay = front ? 0.5 : 1.5;
+    const double share = breadth * (front ? 0.25 : 0.5);
     for (const std::size_t number : good) {
       kernels.rows.push_back(table[number]);
-      kernels.weights.push_back(std::pow(detail::to_double(kernels.rows.size()), -1.5));
+      kernels.weights.push_back(std::pow(detail::to_double(kernels.rows.size()), -decay));
     }
-    for (std::size_t d = 0; d < history.schema().size(); ++d) kernels.widths.push_back(width(history, kernels, d));
+    for (std::size_t d = 0; d < history.schema().size(); ++d)
+      kernels.widths.push_back(width(history, kernels, d, share));
     const double total = std::accumulate(kernels.weights.begin(), kernels.weights.end(), 0.0);
     kernels.weights.push_back(0.5 * total / detail::to_double(good.size()));
     return kernels;
   }
 
-  // The spread of the good trials, over a floor that sinks as evidence grows.
-  static double width(const History& history, const Kernels& good, std::size_t d) {
+  // A share of the good trials' variance, over a floor that sinks as evidence grows.
+  static double width(const History& history, const Kernels& good, std::size_t d, double share) {
     double count = 0;
     double weight = 0;
     double sum = 0;
@@ -96,7 +111,7 @@ class DensityRatio {
     if (dimension.categorical()) return 0.1 + 0.5 / (count + 1);
     const double variance = count > 0 ? std::max(0.0, squares / weight - detail::square(sum / weight)) : 0;
     const double late = std::min(1.0, std::sqrt(170 / detail::to_double(history.finished().size())));
-    const double spread = std::sqrt(0.5 * variance + detail::square(0.5 * late / (count + 1)));
+    const double spread = std::sqrt(share * variance + detail::square(0.5 * late / (count + 1)));
     if (!dimension.discrete()) return spread;
     const auto [from, to] = dimension.cell(dimension.from_unit(count > 0 ? sum / weight : 0.5));
     return std::max(spread, 0.4 * (to - from));  // wide enough to reach the next level

@@ -5,10 +5,12 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/surrogates/ranking.hpp>
 
 namespace hone {
 
 // The best few finished trials, kept up to date at a cost that does not grow with the history.
+// With several objectives they are spread along the Pareto front.
 class Leaders {
  public:
   explicit Leaders(std::size_t capacity) : capacity_(capacity) {}
@@ -16,10 +18,15 @@ class Leaders {
   void update(const History& history) {
     for (; seen_ < history.finished().size(); ++seen_) {
       const Standing standing = history.standing(history[history.finished()[seen_]]);
-      if (seen_ == 0 || worst_ < standing) worst_ = standing;
-      if (best_.size() == capacity_ && !(standing < best_.back())) continue;
-      best_.insert(std::upper_bound(best_.begin(), best_.end(), standing), standing);
+      if (history.objectives() > 1 && standing.tier == Standing::Tier::succeeded) {
+        trade_offs_ = trade_offs_ || (seen_ > 0 && !tied(history, standing, worst_));
+        best_.push_back(standing);
+        rank(history, best_);
+      } else if (best_.size() < capacity_ || standing < best_.back()) {
+        best_.insert(std::upper_bound(best_.begin(), best_.end(), standing), standing);
+      }
       if (best_.size() > capacity_) best_.pop_back();
+      if (seen_ == 0 || worst_ < standing) worst_ = standing;
     }
   }
 
@@ -28,14 +35,40 @@ class Leaders {
 
   // False for a trial that did no better than the worst, as on a plateau: it says nothing about where to look.
   bool stands_out(const Standing& standing) const {
+    if (trade_offs_ && standing.tier == Standing::Tier::succeeded) return true;
     return standing.tier != worst_.tier || standing.shortfall != worst_.shortfall || standing.loss != worst_.loss;
+  }
+
+  // Numbers of the leaders that stand out, best first, up to a share of the finished trials.
+  std::vector<std::size_t> good(double share = 1) const {
+    std::vector<std::size_t> numbers;
+    numbers.reserve(best_.size());
+    for (const Standing& standing : best_) {
+      if (detail::to_double(numbers.size()) >= share * detail::to_double(seen_)) break;
+      if (stands_out(standing)) numbers.push_back(standing.number);
+    }
+    return numbers;
+  }
+
+  // The leaders and the `latest` finished trials, best first: a bounded sample to fit a model to.
+  std::vector<Standing> with_latest(const History& history, std::size_t latest) const {
+    std::vector<Standing> sample = best_;
+    for (std::size_t i = seen_ - std::min(latest, seen_); i < seen_; ++i) {
+      const std::size_t number = history.finished()[i];
+      if (std::ranges::find(best_, number, &Standing::number) == best_.end()) {
+        sample.push_back(history.standing(history[number]));
+      }
+    }
+    rank(history, sample);
+    return sample;
   }
 
  private:
   std::size_t capacity_;
   std::size_t seen_ = 0;
   std::vector<Standing> best_;
-  Standing worst_;
+  Standing worst_;           // by the first objective
+  bool trade_offs_ = false;  // there are several objectives, and not every trial is tied
 };
 
 }  // namespace hone

@@ -10,6 +10,7 @@
 
 #include <Eigen/Core>
 
+#include <hone/core/mutation.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/schema.hpp>
@@ -54,8 +55,7 @@ class Parzen {
       if (dimension.categorical()) {
         return rng.chance(widths_[d]) ? dimension.sample(rng) : Coordinate::at_level(detail::to_size(centre));
       }
-      const double unit = centre + widths_[d] * rng.normal();
-      return dimension.from_unit(1 - std::abs(1 - std::abs(unit)));  // reflected at both ends
+      return dimension.from_unit(reflect_unit(centre + widths_[d] * rng.normal()));
     });
   }
 

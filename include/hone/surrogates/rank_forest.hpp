@@ -1,0 +1,98 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <Eigen/Core>
+
+#include <hone/core/history.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/core/random.hpp>
+#include <hone/models/tree_builder.hpp>
+#include <hone/surrogates/ranking.hpp>
+#include <hone/surrogates/unit_table.hpp>
+
+namespace hone {
+
+// SMAC's model: a forest whose trees disagree where little is known. It learns the logarithm of a trial's rank,
+// which stretches the best results apart and gives failed, infeasible and many-valued trials a place too.
+class RankForest {
+ public:
+  // `ranked` is best first, and not empty. The table must be up to date.
+  RankForest(const History& history, const UnitTable& table, std::span<const Standing> ranked, int trees, Rng& rng)
+      : schema_(&history.schema()) {
+    std::vector<UnitRow> rows;
+    std::vector<double> targets = places(history, ranked);
+    for (const Standing& standing : ranked) rows.push_back(table[standing.number]);
+    for (const std::size_t number : history.pending()) {  // taken to be middling, which spreads a batch out
+      rows.push_back(table[number]);
+      targets.push_back(detail::to_double(ranked.size()) / 2);
+    }
+    for (double& target : targets) target = std::log(target + 3);
+    best_ = targets.front();
+
+    const Eigen::VectorXd y = Eigen::Map<const Eigen::VectorXd>(targets.data(), std::ssize(targets));
+    Eigen::MatrixXd x(y.size(), std::ssize(*schema_));
+    for (int tree = 0; tree < trees; ++tree) {
+      const Codes& codes = codes_.emplace_back(shuffled_codes(rng));
+      for (Eigen::Index i = 0; i < x.rows(); ++i) {
+        const Encoded row{rows[detail::to_size(i)], codes};
+        for (Eigen::Index d = 0; d < x.cols(); ++d) x(i, d) = row[detail::to_size(d)];
+      }
+      const TreeBuilder builder(x, y, {.thresholds = Thresholds::random});
+      trees_.push_back(builder.grow(rng, bootstrap_counts(y.size(), rng)));
+    }
+  }
+
+  // Over the best trial, if the trees' predictions are taken for a normal distribution.
+  double expected_improvement(const Point& point) const {
+    std::vector<float> row;
+    row.reserve(point.size());
+    append_unit_row(*schema_, point, row);
+    double sum = 0;
+    double squares = 0;
+    for (std::size_t tree = 0; tree < trees_.size(); ++tree) {
+      const double gain = best_ - trees_[tree].mean_at(Encoded{row, codes_[tree]});
+      sum += gain;
+      squares += gain * gain;
+    }
+    const double mean = sum / detail::to_double(trees_.size());
+    const double deviation = std::sqrt(std::max(1e-6, squares / detail::to_double(trees_.size()) - mean * mean));
+    return mean * detail::normal_cdf(mean / deviation) + deviation * detail::normal_density(mean / deviation);
+  }
+
+ private:
+  // Options have no order, so each tree sees them in one of its own. Empty for a number.
+  using Codes = std::vector<std::vector<float>>;
+
+  struct Encoded {
+    UnitRow row;
+    const Codes& codes;
+
+    double operator[](std::size_t d) const {
+      return codes[d].empty() || row[d] == inactive_unit ? row[d] : codes[d][detail::to_size(row[d])];
+    }
+  };
+
+  Codes shuffled_codes(Rng& rng) const {
+    Codes codes(schema_->size());
+    for (std::size_t d = 0; d < codes.size(); ++d) {
+      if (!(*schema_)[d].categorical()) continue;
+      codes[d].resize((*schema_)[d].last_level() + 1);
+      std::iota(codes[d].begin(), codes[d].end(), 0.F);
+      rng.shuffle(codes[d]);
+    }
+    return codes;
+  }
+
+  const Schema* schema_;
+  std::vector<Tree> trees_;
+  std::vector<Codes> codes_;
+  double best_ = 0;
+};
+
+}  // namespace hone

@@ -1,0 +1,113 @@
+// One order of merit for finished trials, with any number of objectives.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <hone/core/history.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/core/pareto.hpp>
+
+namespace hone {
+
+// How much a front would lose with each of its members, given their losses scaled to the unit cube.
+using FrontMerit = std::vector<double> (*)(std::span<const Values> front);
+
+namespace detail {
+
+// Indices of the keys, lowest first. Ties keep their order.
+template <class Key>
+std::vector<std::size_t> order_by(std::size_t count, Key key) {
+  std::vector<std::size_t> order(count);
+  std::iota(order.begin(), order.end(), std::size_t{0});
+  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return key(a) < key(b); });
+  return order;
+}
+
+// Halved before subtracting, since the width of a range can overflow.
+inline void scale_to_unit_cube(std::span<Values> rows) {
+  for (std::size_t k = 0; k < rows.front().size(); ++k) {
+    const auto [lowest, highest] = std::ranges::minmax_element(rows, {}, [k](const Values& row) { return row[k]; });
+    const double low = (*lowest)[k] / 2;
+    const double width = (*highest)[k] / 2 - low;
+    for (Values& row : rows) row[k] = width > 0 ? (row[k] / 2 - low) / width : 0;
+  }
+}
+
+}  // namespace detail
+
+// NSGA-II's measure: the sides of the box between a member's neighbours, added up. The ends are priceless.
+inline std::vector<double> crowding_distances(std::span<const Values> front) {
+  std::vector<double> distances(front.size());
+  for (std::size_t k = 0; k < front.front().size(); ++k) {
+    const auto order = detail::order_by(front.size(), [&](std::size_t i) { return front[i][k]; });
+    if (front[order.front()][k] == front[order.back()][k]) continue;
+    for (std::size_t i = 1; i + 1 < order.size(); ++i) {
+      distances[order[i]] += front[order[i + 1]][k] - front[order[i - 1]][k];
+    }
+    distances[order.front()] = distances[order.back()] = huge;
+  }
+  return distances;
+}
+
+// How far the closest rival would have to improve to match a member in every objective (Li, Yang and Liu 2014).
+// Unlike crowding, it tells a member that stands apart because it lags from one that leads.
+inline std::vector<double> leads_over_rivals(std::span<const Values> front) {
+  std::vector<double> leads(front.size(), huge);
+  for (std::size_t i = 0; i < front.size(); ++i) {
+    for (std::size_t rival = 0; rival < front.size(); ++rival) {
+      double squares = 0;
+      for (std::size_t k = 0; k < front[i].size(); ++k) {
+        squares += detail::square(std::max(0.0, front[rival][k] - front[i][k]));
+      }
+      if (squares > 0 || rival < i) leads[i] = std::min(leads[i], std::sqrt(squares));  // the first of equals counts
+    }
+  }
+  return leads;
+}
+
+// Sorts best first. With several objectives the successes go by Pareto front, and within one by `merit`.
+inline void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
+  std::sort(standings.begin(), standings.end());
+  if (history.objectives() <= 1) return;
+  std::vector<Values> losses;
+  for (const Standing& standing : standings) {
+    if (standing.tier == Standing::Tier::succeeded) losses.push_back(losses_of(history, history[standing.number]));
+  }
+  const std::vector<Standing> by_first_objective = standings;
+  auto place = standings.begin();
+  for (const auto& front : pareto_fronts(losses)) {
+    std::vector<Values> members;
+    members.reserve(front.size());
+    for (const std::size_t i : front) members.push_back(std::move(losses[i]));
+    detail::scale_to_unit_cube(members);
+    const std::vector<double> merits = merit(members);
+    for (const std::size_t i : detail::order_by(front.size(), [&](std::size_t member) { return -merits[member]; })) {
+      *place++ = by_first_objective[front[i]];
+    }
+  }
+}
+
+// True if only their numbers tell two trials apart.
+inline bool tied(const History& history, const Standing& a, const Standing& b) {
+  return a.tier == b.tier && a.shortfall == b.shortfall &&
+         (a.tier == Standing::Tier::failed || history[a.number].values == history[b.number].values);
+}
+
+// For standings in order, the place of each from 0, where ties share the mean of their places.
+inline std::vector<double> places(const History& history, std::span<const Standing> ranked) {
+  std::vector<double> found;
+  while (found.size() < ranked.size()) {
+    const std::size_t first = found.size();
+    std::size_t last = first;
+    while (last + 1 < ranked.size() && tied(history, ranked[first], ranked[last + 1])) ++last;
+    found.resize(last + 1, detail::to_double(first + last) / 2);
+  }
+  return found;
+}
+
+}  // namespace hone
