@@ -64,7 +64,7 @@ class Conformance {
     return Space<P>{param("x", Real{1e-3, 10}.log()),
                     param("n", Int{1, 200}.log()),
                     param("shift", Normal{0, 1}),
-                    param("kind", Choice{"p", "q", "r"}.weights({2, 1, 1})),
+                    param("kind", Choice<std::string>{"p", "q", "r"}.weights({2, 1, 1})),
                     param("drop", Optional{Real{0.1, 0.5}.step(0.1)}),
                     param("model", ModuleChoice{branch("ridge", Space<P>{param("alpha", Real{1, 10})}),
                                                 branch("lasso", Space<P>{param("alpha", Real{0.001, 0.1})})})};
@@ -99,7 +99,7 @@ class Conformance {
       require(trials.size() == space.size() && trials.stop_reason() == StopReason::exhausted,
               "it tried {} of {} points", trials.size(), space.size());
     };
-    exhausts(Space<P>{param("x", Int{1, 4}), param("b", Choice{"p", "q", "r"})}, x_of);
+    exhausts(Space<P>{param("x", Int{1, 4}), param("b", Choice<std::string>{"p", "q", "r"})}, x_of);
     exhausts(Space<P>{param("a", Bool{}), param("b", Bool{})}, zero);
     exhausts(Space<P>{param("a", Bool{}), param("b", Int{1, 3}).when("a", true)}, zero);
     exhausts(Space<P>{param("x", Int{1, long_run_})}, x_of);
@@ -124,7 +124,7 @@ class Conformance {
   }
 
   void constants() const {
-    const Space<P> space{param("a", Real{2, 2}), param("b", Choice{"one"}), param("c", Int{7, 7}),
+    const Space<P> space{param("a", Real{2, 2}), param("b", Choice<std::string>{"one"}), param("c", Int{7, 7}),
                          param("x", Real{0, 1})};
     search(space, x_of, {.max_trials = 30});
   }

@@ -46,8 +46,8 @@ class CoordinateDescent::State {
     if (anchors_.empty() || anchors_.front().tier == Standing::Tier::failed) return Proposal::any();
     const Point& anchor = history[anchors_.front().number].point;
     std::vector<std::size_t> order = movable_dimensions(*schema_, anchor);
-    std::ranges::stable_sort(
-        order, {}, [&](std::size_t d) { return std::tuple(axes_[d].turns, -axes_[d].misses, -axes_[d].influence); });
+    std::ranges::sort(
+        order, {}, [&](std::size_t d) { return std::tuple(axes_[d].turns, -axes_[d].misses, -axes_[d].influence, d); });
     for (const std::size_t d : order) {
       for (const Coordinate to : moves(d, anchor[d], rng)) {
         Point probe = with_coordinate(*schema_, anchor, d, to, rng);
@@ -86,11 +86,11 @@ class CoordinateDescent::State {
     }
     const double unit = dimension.to_unit(from);
     const double finest = dimension.discrete() ? 1e-15 : settings_.tolerance;
-    for (double step = axes_[d].step; std::abs(step) >= finest; step /= 2) {
+    for (double stride = axes_[d].step; std::abs(stride) >= finest; stride /= 2) {
       const auto toward = [&](double to) {  // half way to a bound that is nearer
         return dimension.from_unit(to >= 0 && to <= 1 ? to : (unit + std::clamp(to, 0.0, 1.0)) / 2);
       };
-      const std::array both{toward(unit + step), toward(unit - step)};
+      const std::array both{toward(unit + stride), toward(unit - stride)};
       if (both[0] == from && both[1] == from) break;
       found.insert(found.end(), both.begin(), both.end());
     }

@@ -37,11 +37,12 @@ class DensityRatio {
   }
 
   // Higher is more promising. The others count for a little more, so that a crowded place loses its appeal.
+  // The good trials of a front are chosen to lie apart, and need no such help.
   double score(const Point& point) const {
     std::vector<float> row;
     row.reserve(point.size());
     append_unit_row(history_->schema(), point, row);
-    return good_.log_density(row) - 1.2 * others_.log_density(row);
+    return good_.log_density(row) - (history_->objectives() > 1 ? 1 : 1.2) * others_.log_density(row);
   }
 
   // The most promising new point among some draws.

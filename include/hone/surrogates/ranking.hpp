@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <hone/core/history.hpp>
@@ -24,7 +25,7 @@ template <class Key>
 std::vector<std::size_t> order_by(std::size_t count, Key key) {
   std::vector<std::size_t> order(count);
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return key(a) < key(b); });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(key(i), i); });
   return order;
 }
 
