@@ -4,6 +4,7 @@ project(hone VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Header-only C++20 hyperpar
 option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(HONE_FUZZ "Build the fuzzers, which needs clang" OFF)
 
 include(GNUInstallDirs)
 include(cmake/hone-dependencies.cmake)

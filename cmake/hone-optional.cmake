@@ -8,3 +8,10 @@ if(HONE_XGBOOST_INCLUDE_DIR AND HONE_XGBOOST_LIBRARY AND NOT TARGET hone::xgboos
   target_include_directories(hone::xgboost INTERFACE ${HONE_XGBOOST_INCLUDE_DIR})
   target_link_libraries(hone::xgboost INTERFACE hone::hone ${HONE_XGBOOST_LIBRARY})
 endif()
+
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+if(TARGET MPI::MPI_CXX AND NOT TARGET hone::mpi)
+  add_library(hone::mpi INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(hone::mpi INTERFACE hone::hone MPI::MPI_CXX)
+endif()

@@ -2,7 +2,13 @@
 #pragma once
 
 #include <hone/conformance.hpp>
+#include <hone/data.hpp>
+#include <hone/executors.hpp>
+#include <hone/journal.hpp>
 #include <hone/minimize.hpp>
+#include <hone/models.hpp>
 #include <hone/report.hpp>
 #include <hone/searchers.hpp>
 #include <hone/space.hpp>
+#include <hone/surrogates/gp_regressor.hpp>
+#include <hone/validation.hpp>

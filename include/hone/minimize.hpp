@@ -4,13 +4,13 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/tpe.hpp>
+#include <hone/searchers/auto.hpp>
 #include <hone/space.hpp>
 #include <hone/study/study.hpp>
 
 namespace hone {
 
-using DefaultSearcher = Tpe;
+using DefaultSearcher = Auto;
 
 namespace detail {
 

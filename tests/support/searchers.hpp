@@ -17,7 +17,8 @@ inline void check_conforms(const hone::AnySearcher& searcher) {
 #else
   constexpr int long_run = 1000;
 #endif
-  CHECK(hone::check_conformance(searcher, long_run) == std::vector<std::string>{});
+  for (const std::string& fault : hone::check_conformance(searcher, long_run)) FAIL_CHECK(fault);
+  CHECK_FALSE(searcher.describe().name.empty());
 }
 
 using ParamsObjective = std::function<double(const hone::Params&)>;

@@ -5,8 +5,11 @@
 #include <functional>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include <hone/core/history.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/stop_reason.hpp>
 #include <hone/core/trial_context.hpp>
 
 namespace hone {
@@ -17,12 +20,29 @@ class Job : public Supervisor {
   // Empty once the search is over. It never waits for running trials.
   virtual std::optional<Task> next(int worker) = 0;
 
+  // Instead of `next`, for results that do not depend on timing. Every task must finish before the next call.
+  virtual std::vector<Task> next_batch(std::size_t size) = 0;
+
+  // A trial that keeps dying with the process. Run these first and alone, so that only the guilty one is given up.
+  virtual std::optional<Task> next_suspect(int worker) = 0;
+
   // Calls the objective, and turns whatever that throws into a failed outcome.
   virtual Outcome evaluate(const Task& task, Supervisor& supervisor) const = 0;
 
   virtual void finish(std::size_t number, Outcome outcome) = 0;
+
+  // Not while another thread works on the job.
+  virtual const History& history() const = 0;
+  virtual StopReason stop_reason() const = 0;
+
+  // For a forked child: lets go of the journal.
+  virtual void after_fork() = 0;
+
+  // For a process that only evaluated: takes over the trials of the one that coordinated.
+  virtual void adopt(std::vector<Record> trials, StopReason reason) = 0;
 };
 
+// An executor that spans several programs also has `coordinate(set_up)`, which calls `set_up` in only one of them.
 template <class E>
 concept Executor = std::copy_constructible<E> && requires(const E& executor, Job& job) { executor.run(job); };
 
@@ -36,16 +56,24 @@ struct Serial {
 // Any executor.
 class AnyExecutor {
  public:
+  using SetUp = std::function<void()>;
+
   AnyExecutor() : run_(Serial::run) {}
 
   template <class E>
     requires(!std::same_as<E, AnyExecutor> && Executor<E>)
-  AnyExecutor(E executor) : run_([executor = std::move(executor)](Job& job) { executor.run(job); }) {}
+  AnyExecutor(const E& executor) : run_([executor](Job& job) { executor.run(job); }) {
+    if constexpr (requires { executor.coordinate(SetUp()); }) {
+      coordinate_ = [executor](const SetUp& set_up) { executor.coordinate(set_up); };
+    }
+  }
 
   void run(Job& job) const { run_(job); }
+  void coordinate(const SetUp& set_up) const { coordinate_ ? coordinate_(set_up) : set_up(); }
 
  private:
   std::function<void(Job&)> run_;
+  std::function<void(const SetUp&)> coordinate_;
 };
 
 }  // namespace hone

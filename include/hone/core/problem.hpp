@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -47,6 +48,7 @@ struct Problem {
   Directions directions{};
   std::uint64_t seed = 0;
   bool repeats = false;
+  std::optional<Point> guess{};  // the space's base value; what of it lies outside the space is unset
 
   bool allows(const Point& point) const { return !rule || rule(point); }
 };

@@ -44,7 +44,8 @@ class Extras {
   using Series = std::vector<double>;
   using Item = std::variant<Value, Series>;
 
-  void set(std::string name, Item item) {
+  // Inlined, it makes g++ 12 warn in users' code about a series that is not there.
+  [[gnu::noinline]] void set(std::string name, Item item) {
     const auto known = std::ranges::find(items_, name, &Entry::first);
     if (known == items_.end()) {
       items_.emplace_back(std::move(name), std::move(item));

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include <hone/core/description.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/problem.hpp>
@@ -74,7 +75,7 @@ class AnySearcher {
   // Takes any type, so that a wrong one gets one short error. Options, which may stand in its place, stay apart.
   template <class S>
     requires(!std::same_as<S, AnySearcher> && !std::same_as<S, Options>)
-  AnySearcher(S searcher) : exhaustive_(Exhaustive<S>) {
+  AnySearcher(S searcher) : description_(detail::description_of(searcher)), exhaustive_(Exhaustive<S>) {
     static_assert(Searcher<S>,
                   "hone: a searcher needs `Proposal propose(const History&, Rng&) const`, or a "
                   "`start(const Problem&) const` that returns something with `propose`.");
@@ -90,9 +91,11 @@ class AnySearcher {
   // The problem must outlive the state.
   State start(const Problem& problem) const { return start_(problem); }
   bool is_exhaustive() const { return exhaustive_; }
+  const Description& describe() const { return description_; }
 
  private:
   std::function<State(const Problem&)> start_;
+  Description description_;
   bool exhaustive_;
 };
 

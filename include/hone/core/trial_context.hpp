@@ -35,6 +35,19 @@ class Supervisor {
   virtual bool stop_requested() = 0;
 };
 
+namespace detail {
+
+// Why the values cannot be a score, or nothing.
+inline std::string fault_in(const Values& values) {
+  if (values.empty()) return "the objective returned no value";
+  for (const double value : values) {
+    if (!is_finite(value)) return fmt::format("the objective returned {}", value);
+  }
+  return {};
+}
+
+}  // namespace detail
+
 // The optional second argument of an objective.
 class TrialContext {
  public:
@@ -90,10 +103,8 @@ class TrialContext {
     if (outcome_.state == TrialState::pruned) values = {outcome_.curve.back().value};
     outcome_.values = std::move(values);
     if (outcome_.state == TrialState::interrupted) return close(TrialState::interrupted);
-    if (outcome_.values.empty()) return std::move(*this).fail("the objective returned no value");
-    for (const double value : outcome_.values) {
-      if (!is_finite(value)) return std::move(*this).fail(fmt::format("the objective returned {}", value));
-    }
+    outcome_.error = detail::fault_in(outcome_.values);
+    if (!outcome_.error.empty()) return close(TrialState::failed);
     return close(outcome_.state == TrialState::pruned ? TrialState::pruned : TrialState::complete);
   }
 

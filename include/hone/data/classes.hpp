@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 

@@ -6,8 +6,7 @@
 #include <string>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 

@@ -4,8 +4,7 @@
 #include <concepts>
 #include <utility>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/shared_work.hpp>

@@ -3,8 +3,7 @@
 
 #include <string_view>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 

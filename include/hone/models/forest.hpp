@@ -7,8 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/random.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>

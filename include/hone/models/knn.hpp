@@ -4,8 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>

@@ -9,8 +9,7 @@
 #include <variant>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/data/dataset.hpp>
 

@@ -10,8 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include <Eigen/Core>
 #include <xgboost/c_api.h>
 
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/dataset.hpp>

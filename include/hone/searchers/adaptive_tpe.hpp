@@ -25,6 +25,8 @@ struct AdaptiveTpe {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const { return {"AdaptiveTpe", {{"initial_trials", initial_trials}}}; }
 };
 
 class AdaptiveTpe::State {

@@ -24,6 +24,10 @@ struct Anneal {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const {
+    return {"Anneal", {{"initial_trials", initial_trials}, {"mean_rank", mean_rank}, {"shrink", shrink}}};
+  }
 };
 
 class Anneal::State {

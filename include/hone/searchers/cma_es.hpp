@@ -37,6 +37,10 @@ struct CmaEs {
     check.inside("margin", margin.value_or(0.5), 0, 1);
     return {*this, problem};
   }
+
+  Description describe() const {
+    return {"CmaEs", {{"population", population.value_or(0)}, {"sigma", sigma}, {"margin", margin.value_or(0)}}};
+  }
 };
 
 template <class Normal>

@@ -31,6 +31,10 @@ struct CoordinateDescent {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const {
+    return {"CoordinateDescent", {{"initial_trials", initial_trials}, {"step", step}, {"tolerance", tolerance}}};
+  }
 };
 
 // The history does not say why a trial was proposed, so its role is read from its point: a probe differs from an

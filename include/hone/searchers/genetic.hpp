@@ -41,6 +41,18 @@ struct Genetic {
 
   class State;
   State start(const Problem& problem) const;
+
+  // `generations` is a budget, which may grow when a search resumes.
+  Description describe() const {
+    return {"Genetic",
+            {{"population", population},
+             {"offspring", offspring.value_or(0)},
+             {"mutation_rate", mutation_rate},
+             {"crossover_rate", crossover_rate},
+             {"tournament", tournament},
+             {"ageing", ageing},
+             {"initial_trials", initial_trials}}};
+  }
 };
 
 class Genetic::State {

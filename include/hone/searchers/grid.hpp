@@ -46,6 +46,9 @@ struct Grid {
     detail::require(passes == 1 || problem.repeats, "Grid: passes is {}, which needs the option repeats", passes);
     return {*this, problem};
   }
+
+  // `passes` is a budget, which may grow when a search resumes.
+  Description describe() const { return {"Grid", {{"resolution", resolution}}}; }
 };
 
 }  // namespace hone

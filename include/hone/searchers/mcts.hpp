@@ -32,6 +32,10 @@ struct Mcts {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const {
+    return {"Mcts", {{"branching", branching}, {"exploration", exploration}, {"rollouts", rollouts}}};
+  }
 };
 
 class Mcts::State {

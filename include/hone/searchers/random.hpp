@@ -7,6 +7,8 @@ namespace hone {
 // Draws each point from the space's priors.
 struct Random {
   static Proposal propose(const History& /*history*/, Rng& /*rng*/) { return Proposal::any(); }
+
+  static Description describe() { return {"Random"}; }
 };
 
 }  // namespace hone

@@ -30,6 +30,14 @@ struct Smac {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const {
+    return {"Smac",
+            {{"initial_trials", initial_trials},
+             {"trees", trees},
+             {"local_searches", local_searches},
+             {"random_share", random_share}}};
+  }
 };
 
 class Smac::State {

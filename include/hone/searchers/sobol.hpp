@@ -33,6 +33,8 @@ struct Sobol {
   };
 
   static State start(const Problem& problem) { return State(problem); }
+
+  static Description describe() { return {"Sobol"}; }
 };
 
 }  // namespace hone

@@ -25,6 +25,10 @@ struct Tpe {
 
   class State;
   State start(const Problem& problem) const;
+
+  Description describe() const {
+    return {"Tpe", {{"initial_trials", initial_trials}, {"quantile", quantile}, {"candidates", candidates}}};
+  }
 };
 
 class Tpe::State {

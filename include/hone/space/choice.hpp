@@ -170,6 +170,11 @@ Choice(First, Rest...) -> Choice<typename detail::CommonOption<First, Rest...>::
 template <detail::OptionRange Options>
 Choice(const Options&) -> Choice<typename detail::OptionValue<std::ranges::range_value_t<Options>>::type>;
 
+// Without this, clang deduces nothing inside a template.
+template <class T>
+  requires(!detail::OptionRange<T>)
+Choice(std::initializer_list<T>) -> Choice<typename detail::CommonOption<T>::type>;
+
 template <class T>
 Choice(Choice<T>) -> Choice<T>;
 

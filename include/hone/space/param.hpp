@@ -84,12 +84,12 @@ Param<Owner> param(const std::string& name, Field Owner::* field, const D& domai
                 "fields, Int for integers, Bool for bool, Optional for std::optional, ModuleChoice for std::variant, "
                 "or a Choice of values of the field's type.");
   if constexpr (detail::can_fill<D, Field>()) {
-    auto [layout, decode, encode] = detail::in_parameter(name, [&] { return detail::lower<Field>(domain); });
-    return {{name, std::move(layout)},
-            [field, decode = std::move(decode)](detail::Reading reading, Owner& owner) {
+    auto codec = detail::in_parameter(name, [&] { return detail::lower<Field>(domain); });
+    return {{name, std::move(codec.layout)},
+            [field, decode = std::move(codec.decode)](detail::Reading reading, Owner& owner) {
               owner.*field = decode(reading, &(owner.*field));
             },
-            [field, encode = std::move(encode)](const Owner& owner, detail::Writing writing) {
+            [field, encode = std::move(codec.encode)](const Owner& owner, detail::Writing writing) {
               encode(owner.*field, writing);
             }};
   } else {

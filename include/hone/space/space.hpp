@@ -134,6 +134,12 @@ class Space {
     return point;
   }
 
+  // The base value, if one was given, as a first guess. Fields that lie outside their domains are unset.
+  std::optional<Point> guess() const {
+    std::string misfit;
+    return base_ ? std::optional(encode_what_fits(*base_, misfit)) : std::nullopt;
+  }
+
   bool constrained() const { return codec_.layout.constrained || !rules_.empty(); }
 
   // Whether the point passes every `where`, also those of nested spaces.

@@ -5,8 +5,10 @@
 #include <deque>
 #include <exception>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <utility>
@@ -15,6 +17,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
 #include <hone/core/history.hpp>
+#include <hone/core/ledger.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/study/options.hpp>
@@ -31,8 +34,11 @@ class Engine final : public Job {
 
   struct Start {
     Point point;
-    std::optional<Values> score;
+    std::optional<Outcome> outcome;
   };
+
+  // A trial is given up once the process has died this often while it ran.
+  static constexpr int most_deaths = 3;
 
   // `results` must outlive the engine.
   Engine(Results& results, const AnySearcher& searcher, const Options& options, std::vector<Start> starts)
@@ -40,26 +46,52 @@ class Engine final : public Job {
         stop_reason_(results.stop_reason_),
         stopping_(options, searcher.is_exhaustive()),
         source_(searcher, history_.problem()),
+        ledger_(history_, [this](const Record& trial) { observe(trial); }),
         pruner_(options.pruner),
-        executor_(options.executor),
-        on_trial_(options.on_trial) {
-    enter(std::move(starts));
+        executor_(options.executor) {
+    executor_.coordinate([&] {
+      Description study{"", options.fingerprint};
+      study.include("searcher", searcher.describe());
+      journal_ = options.journal.open(history_.problem(), study.settings, ledger_);
+      resume();
+      enter(std::move(starts));
+      on_trial_ = options.on_trial;
+    });
   }
 
   void run(Objective objective) {
     objective_ = std::move(objective);
     executor_.run(*this);
+    const std::scoped_lock lock(mutex_);
+    ledger_.release();
     if (fatal_error_) throw FatalError(*fatal_error_);
   }
 
   std::optional<Task> next(int worker) override {
     const std::scoped_lock lock(mutex_);
-    if (stop_reason_ == StopReason::none) stop_reason_ = stopping_.reason();
-    if (stop_reason_ != StopReason::none) return std::nullopt;
-    if (stopping_.budget_spent(history_)) return stop(StopReason::max_trials);
-    Proposal proposal = next_point();
-    if (proposal.stop) return stop(*proposal.stop);
-    return task(history_.start(*std::move(proposal.point), worker, stopping_.elapsed()));
+    batch_ = 0;
+    ledger_.release();
+    return begin_trial(worker);
+  }
+
+  // Batches begin at multiples of their size, so a resumed one is made up just as it would have been.
+  std::vector<Task> next_batch(std::size_t size) override {
+    const std::scoped_lock lock(mutex_);
+    batch_ = size;
+    if (retries_.empty() && history_.size() % size == 0) ledger_.release();
+    std::vector<Task> tasks;
+    while (tasks.empty() || !retries_.empty() || history_.size() % size != 0) {
+      auto task = begin_trial(static_cast<int>(tasks.size()));
+      if (!task) break;
+      tasks.push_back(*std::move(task));
+      if (is_suspect(tasks.back().number)) break;
+    }
+    return tasks;
+  }
+
+  std::optional<Task> next_suspect(int worker) override {
+    const std::scoped_lock lock(mutex_);
+    return !retries_.empty() && is_suspect(retries_.front()) ? next(worker) : std::nullopt;
   }
 
   Outcome evaluate(const Task& task, Supervisor& supervisor) const override {
@@ -80,13 +112,21 @@ class Engine final : public Job {
 
   void finish(std::size_t number, Outcome outcome) override {
     const std::scoped_lock lock(mutex_);
-    const Record& trial = record(number, std::move(outcome));
-    if (trial.state == TrialState::interrupted && stop_reason_ == StopReason::none) stop(stopping_.urgent());
-    if (trial.fatal && !fatal_error_) {
-      fatal_error_ = trial.error;
+    if (outcome.state == TrialState::interrupted) stop(stopping_.urgent());
+    if (outcome.fatal && !fatal_error_) {
+      fatal_error_ = outcome.error;
       stop(StopReason::failures);
     }
-    if (on_trial_(trial) == Next::stop && stop_reason_ == StopReason::none) stop(StopReason::callback);
+    check_value_count(outcome);
+    try {
+      if (journal_) journal_->finished(number, outcome, batch_);
+    } catch (const Error& error) {  // the result is still good, so it is kept in memory and in the message
+      const std::string result = outcome.values.empty() ? "no value" : Value(outcome.values[0]).text();
+      ledger_.finish(number, std::move(outcome), 0);
+      detail::fail("{}. Trial {} ({}) gave {}, which is not saved", error.what(), number,
+                   history_.schema().describe(history_[number].point), result);
+    }
+    ledger_.finish(number, std::move(outcome), batch_);
   }
 
   bool report(std::size_t number, Report report) override {
@@ -97,63 +137,134 @@ class Engine final : public Job {
 
   bool stop_requested() override { return stopping_.urgent() != StopReason::none; }
 
+  const History& history() const override { return history_; }
+  StopReason stop_reason() const override { return stop_reason_; }
+
+  void after_fork() override {
+    if (journal_) journal_->abandon();
+  }
+
+  void adopt(std::vector<Record> trials, StopReason reason) override {
+    for (Record& trial : trials) {
+      if (trial.number < history_.size()) continue;
+      history_.start(std::move(trial.point), trial.worker, trial.started);
+      if (trial.fatal && !fatal_error_) fatal_error_ = trial.error;
+      if (trial.state != TrialState::running) history_.finish(trial.number, static_cast<Outcome&&>(trial));
+    }
+    stop_reason_ = reason;
+  }
+
   // Holds off other threads' calls.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(mutex_); }
 
  private:
+  // The first reason stands.
   std::nullopt_t stop(StopReason reason) {
-    stop_reason_ = reason;
+    if (stop_reason_ == StopReason::none) stop_reason_ = reason;
     return std::nullopt;
   }
 
-  Task task(const Record& trial) const {
-    return {trial.number, trial.point, mix(~history_.problem().seed, trial.number), trial.worker};
-  }
-
-  // Known scores go in first, so that every proposal can use them.
-  void enter(std::vector<Start> starts) {
-    std::stable_partition(starts.begin(), starts.end(), [](const Start& start) { return start.score.has_value(); });
-    std::unordered_map<Point, std::size_t, PointHash> occurrences;
-    for (Start& start : starts) {
-      const std::size_t earlier = occurrences[start.point]++;
-      if (start.score) {
-        const Task known = task(history_.start(std::move(start.point)));
-        record(known.number, TrialContext(known, *this).conclude(*std::move(start.score)));
-      } else if (history_.problem().repeats ? history_.times_tried(start.point) <= earlier
-                                            : earlier == 0 && history_.admits(start.point)) {
-        queued_.push_back(std::move(start.point));
-      }
-    }
-  }
-
-  Proposal next_point() {
-    if (queued_.empty()) return source_.next(history_);
-    Point point = std::move(queued_.front());
-    queued_.pop_front();
-    return point;
-  }
-
-  const Record& record(std::size_t number, Outcome outcome) {
-    const std::size_t expected = history_.objectives();
-    if (outcome.state == TrialState::complete && expected != 0 && outcome.values.size() != expected) {
-      outcome.state = TrialState::failed;
-      outcome.error = fmt::format("the objective returned {} values, but the study has {} objectives",
-                                  outcome.values.size(), expected);
-    }
-    const Record& trial = history_.finish(number, std::move(outcome));
+  void observe(const Record& trial) {
     if (trial.state != TrialState::interrupted) stopping_.observe(history_, trial);
-    return trial;
+    if (on_trial_(trial) == Next::stop) stop(StopReason::callback);
+  }
+
+  bool is_suspect(std::size_t number) const { return suspects_.contains(number); }
+
+  // Lines up what an earlier run left unfinished, suspects first.
+  void resume() {
+    for (std::size_t number = 0; number < history_.size(); ++number) {
+      earlier_runs_ = std::max(earlier_runs_, history_[number].started + history_[number].duration);
+    }
+    stopping_.forgive_failures();
+    std::vector<std::size_t> unfinished = history_.pending();
+    std::erase_if(unfinished, [&](std::size_t number) { return ledger_.holds(number); });
+    for (const std::size_t number : unfinished) {
+      const int deaths = ledger_.deaths(number);
+      if (deaths >= most_deaths) {
+        finish(number, {.state = TrialState::failed,
+                        .error = fmt::format("the process died {} times during this trial", deaths)});
+        continue;
+      }
+      history_.finish(number, {.state = TrialState::interrupted});
+      const bool suspect = deaths == most_deaths - 1;
+      retries_.insert(suspect ? retries_.begin() + std::ssize(suspects_) : retries_.end(), number);
+      if (suspect) suspects_.insert(number);
+    }
+  }
+
+  // Known scores go in first, so that every proposal can use them. What an earlier run has entered is passed over.
+  void enter(std::vector<Start> starts) {
+    if (starts.empty()) return;
+    std::unordered_map<Point, std::deque<std::size_t>, PointHash> earlier;
+    for (const Start& start : starts) earlier[start.point];
+    for (std::size_t number = 0; number < history_.size(); ++number) {
+      if (const auto found = earlier.find(history_[number].point); found != earlier.end())
+        found->second.push_back(number);
+    }
+    for (Start& start : starts) {
+      if (!start.outcome) continue;
+      std::deque<std::size_t>& numbers = earlier[start.point];
+      const std::size_t number = numbers.empty() ? history_.size() : numbers.front();
+      if (numbers.empty() || std::erase(retries_, number) > 0)
+        finish(launch(number, start.point, 0).number, *start.outcome);
+      if (!numbers.empty()) numbers.pop_front();
+    }
+    for (Start& start : starts) {
+      if (start.outcome) continue;
+      std::deque<std::size_t>& numbers = earlier[start.point];
+      numbers.empty() ? queued_.push_back(std::move(start.point)) : numbers.pop_front();
+    }
+  }
+
+  std::optional<Task> begin_trial(int worker) {
+    stop(stopping_.reason());
+    if (stop_reason_ != StopReason::none) return std::nullopt;
+    if (!retries_.empty()) {
+      const std::size_t number = retries_.front();
+      retries_.pop_front();
+      return launch(number, history_[number].point, worker);
+    }
+    if (stopping_.budget_spent(history_)) return stop(StopReason::max_trials);
+    while (!queued_.empty() && !history_.admits(queued_.front())) queued_.pop_front();
+    const Proposal proposal = queued_.empty() ? source_.next(history_) : Proposal(std::move(queued_.front()));
+    if (!queued_.empty()) queued_.pop_front();
+    if (proposal.stop) return stop(*proposal.stop);
+    return launch(history_.size(), *proposal.point, worker);
+  }
+
+  Task launch(std::size_t number, const Point& point, int worker) {
+    const Seconds at = earlier_runs_ + stopping_.elapsed();
+    if (journal_) journal_->started(number, point, worker, at);
+    ledger_.started(number, point, worker, at);
+    return {number, point, mix(~history_.problem().seed, number), worker};
+  }
+
+  void check_value_count(Outcome& outcome) {
+    if (outcome.state != TrialState::complete) return;
+    if (objectives_ == 0) objectives_ = history_.objectives() == 0 ? outcome.values.size() : history_.objectives();
+    if (outcome.values.size() == objectives_) return;
+    outcome.state = TrialState::failed;
+    outcome.error = fmt::format("the objective returned {} values, but the study has {} objectives",
+                                outcome.values.size(), objectives_);
   }
 
   History& history_;
   StopReason& stop_reason_;
   detail::Stopping stopping_;
   detail::PointSource source_;
+  detail::Ledger ledger_;
   AnyPruner pruner_;
   AnyExecutor executor_;
   Callback on_trial_;
   Objective objective_;
+  std::unique_ptr<TrialLog> journal_;
   std::deque<Point> queued_;
+  std::deque<std::size_t> retries_;
+  std::set<std::size_t> suspects_;
+  std::size_t batch_ = 0;
+  std::size_t objectives_ = 0;  // the history learns it later, when a batch is held back
+  Seconds earlier_runs_{};
   std::optional<std::string> fatal_error_;
   std::recursive_mutex mutex_;  // a callback may call the study
 };

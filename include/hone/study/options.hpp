@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <hone/core/executor.hpp>
+#include <hone/core/journal.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/pruner.hpp>
 #include <hone/core/record.hpp>
@@ -52,7 +53,12 @@ struct Options {
   bool repeats = false;
 
   AnyPruner pruner{};
+
+  // What else the results depend on, such as a version of your model. A journal refuses to resume if it has changed.
+  NamedValues fingerprint{};
+
   AnyExecutor executor{};
+  AnyJournal journal{};
 };
 
 }  // namespace hone

@@ -35,16 +35,13 @@ class StartingPoint {
     return Point{space.schema().locate(0, *label_)};
   }
 
-  const std::optional<Values>& score() const { return score_; }
-
-  template <detail::Score S>
-  friend StartingPoint known(StartingPoint point, const S& score);
+  // If it has been evaluated already.
+  std::optional<Outcome> outcome;
 
  private:
   std::optional<NamedValues> named_;
   std::optional<Value> label_;
   std::any typed_;
-  std::optional<Values> score_;
 };
 
 // Parameters by path: named({{"rate", 0.01}, {"optimizer", "adam"}}).
@@ -53,7 +50,9 @@ inline StartingPoint named(NamedValues values) { return values; }
 // A point whose score you have already. It becomes a trial without being evaluated.
 template <detail::Score S>
 StartingPoint known(StartingPoint point, const S& score) {
-  point.score_ = detail::to_values(score);
+  Outcome& outcome = point.outcome.emplace(Outcome{.values = detail::to_values(score)});
+  outcome.error = detail::fault_in(outcome.values);
+  outcome.state = outcome.error.empty() ? TrialState::complete : TrialState::failed;
   return point;
 }
 

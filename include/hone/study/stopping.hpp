@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
@@ -47,6 +46,11 @@ class Stopping {
     trials_without_progress_ = !best_loss_ || loss < *best_loss_ ? 0 : trials_without_progress_ + 1;
     best_loss_ = loss;
     target_reached_ = target_ && loss <= history.problem().directions.sign() * *target_;
+  }
+
+  // Whoever resumes a search that gave up has presumably fixed the cause.
+  void forgive_failures() {
+    if (reason() == StopReason::failures) failures_in_a_row_ = 0;
   }
 
   // Why running trials should stop too, if they should. Any thread may ask.

@@ -22,14 +22,14 @@ namespace hone {
 namespace detail {
 
 // Samples what a starting point leaves out.
-inline Engine::Start complete_start(const Problem& problem, const Point& given, const std::optional<Values>& score,
+inline Engine::Start complete_start(const Problem& problem, const Point& given, const std::optional<Outcome>& outcome,
                                     Rng rng) {
   const bool whole = problem.schema.contains(given);
-  require(whole || !score, "it has a score, so it must give every active parameter");
+  require(whole || !outcome, "it has a score, so it must give every active parameter");
   for (int draw = 0; draw < (whole ? 1 : 100'000); ++draw) {
     Point point = given;
     problem.schema.complete(point, rng);
-    if (problem.allows(point)) return {std::move(point), score};
+    if (problem.allows(point)) return {std::move(point), outcome};
   }
   fail("the space's `where` rules it out");
 }
@@ -107,7 +107,8 @@ class Study {
       Problem problem{.schema = space->schema(),
                       .directions = options.direction,
                       .seed = options.seed.value,
-                      .repeats = options.repeats};
+                      .repeats = options.repeats,
+                      .guess = space->guess()};
       if (space->constrained()) problem.rule = [shared = space](const Point& point) { return shared->allows(point); };
       return problem;
     }
@@ -116,7 +117,7 @@ class Study {
       std::vector<Engine::Start> located;
       for (const StartingPoint& start : options.start) {
         try {
-          located.push_back(detail::complete_start(trials.history().problem(), start.locate(*space), start.score(),
+          located.push_back(detail::complete_start(trials.history().problem(), start.locate(*space), start.outcome,
                                                    Rng(options.seed.value, ~located.size())));
         } catch (const Error& error) {
           detail::fail("starting point {}: {}", located.size() + 1, error.what());

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include <Eigen/Cholesky>
-#include <Eigen/Core>
 
+#include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>
 

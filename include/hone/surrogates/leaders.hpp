@@ -15,8 +15,11 @@ class Leaders {
  public:
   explicit Leaders(std::size_t capacity) : capacity_(capacity) {}
 
-  void update(const History& history) {
-    for (; seen_ < history.finished().size(); ++seen_) {
+  void update(const History& history) { update(history, history.finished().size()); }
+
+  // As of when only `finished` trials had ended.
+  void update(const History& history, std::size_t finished) {
+    for (; seen_ < finished; ++seen_) {
       const Standing standing = history.standing(history[history.finished()[seen_]]);
       if (history.objectives() > 1 && standing.tier == Standing::Tier::succeeded) {
         trade_offs_ = trade_offs_ || (seen_ > 0 && !tied(history, standing, worst_));

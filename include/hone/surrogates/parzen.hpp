@@ -8,8 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/mutation.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>

@@ -7,8 +7,7 @@
 #include <span>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>

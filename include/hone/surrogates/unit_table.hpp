@@ -25,6 +25,14 @@ inline void append_unit_row(const Schema& schema, const Point& point, std::vecto
   }
 }
 
+// Views of `count` rows that lie end to end.
+inline std::vector<UnitRow> unit_rows(const std::vector<float>& rows, std::size_t count) {
+  std::vector<UnitRow> views(count);
+  for (std::size_t i = 0; i < count; ++i)
+    views[i] = UnitRow(rows).subspan(i * (rows.size() / count), rows.size() / count);
+  return views;
+}
+
 // The unit row of each trial, worked out once.
 class UnitTable {
  public:

@@ -9,8 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/partition.hpp>

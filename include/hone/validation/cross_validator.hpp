@@ -14,9 +14,9 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/parallel.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/shared_work.hpp>
@@ -107,13 +107,18 @@ class CrossValidator {
   const std::vector<double>& classes() const { return classes_; }
   const std::vector<std::string>& warnings() const { return folds_.warnings; }
 
+  const Folds& folds() const { return folds_; }
+
   // Empty if the candidate was abandoned. Several threads may run candidates at once.
-  std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}) const {
+  // Folds run `threads` at a time but count in order, so the result does not depend on that.
+  std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}, int threads = 1) const {
     Progress progress{.test = ScoreTable(pooled_.size()), .train = ScoreTable(pooled_.size())};
+    std::vector<FoldResult> wave;
     for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
       if (fold > 0 && give_up && give_up(progress.test.front())) return std::nullopt;
-      FoldResult result = options_.failure_score ? run_fold_or_substitute(fold, fit, progress) : run_fold(fold, fit);
-      record(std::move(result), progress);
+      const std::size_t place = fold % to_size(threads);
+      if (place == 0) wave = run_folds(fold, std::min(to_size(threads), folds_.size() - fold), fit);
+      record(wave[place].error ? substitute(fold, wave[place].error, progress) : std::move(wave[place]), progress);
     }
     return conclude(std::move(progress));
   }
@@ -138,6 +143,7 @@ class CrossValidator {
     Predictions predictions{};
     double fit_seconds = 0;
     double score_seconds = 0;
+    std::exception_ptr error{};
   };
 
   struct Progress {
@@ -197,9 +203,24 @@ class CrossValidator {
     return result;
   }
 
-  FoldResult run_fold_or_substitute(std::size_t fold, const Fit& fit, Progress& progress) const {
+  std::vector<FoldResult> run_folds(std::size_t first, std::size_t count, const Fit& fit) const {
+    std::vector<FoldResult> results(count);
+    on_threads(static_cast<int>(count), [&](int thread) {
+      FoldResult& result = results[to_size(thread)];
+      try {
+        result = run_fold(first + to_size(thread), fit);
+      } catch (...) {
+        result.error = std::current_exception();
+      }
+      return false;
+    });
+    return results;
+  }
+
+  FoldResult substitute(std::size_t fold, const std::exception_ptr& failure, Progress& progress) const {
+    if (!options_.failure_score) std::rethrow_exception(failure);
     try {
-      return run_fold(fold, fit);
+      std::rethrow_exception(failure);
     } catch (const FatalError&) {
       throw;
     } catch (const std::exception& error) {

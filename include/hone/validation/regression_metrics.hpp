@@ -5,8 +5,7 @@
 #include <functional>
 #include <string_view>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/validation/metric.hpp>

@@ -11,12 +11,12 @@
 #include <utility>
 #include <vector>
 
-#include <Eigen/Core>
-
+#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/minimize.hpp>
 #include <hone/validation/cross_validate.hpp>
+#include <hone/validation/fingerprint.hpp>
 
 namespace hone {
 
@@ -54,8 +54,8 @@ inline std::vector<std::size_t> ranks_of(const Results& results) {
 inline double validate_trial(const CrossValidator& validator, const CrossValidator::Fit& fit, TrialContext& context,
                              bool throw_on_failure) {
   try {
-    const auto validation =
-        validator.run(fit, [&](std::span<const double> /*scores*/) { return context.stop_requested(); });
+    const auto validation = validator.run(
+        fit, [&](std::span<const double> /*scores*/) { return context.stop_requested(); }, context.threads());
     if (!validation) return not_a_number;
     keep_validation(context, *validation);
     return validation->score;
@@ -146,7 +146,10 @@ Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& 
   const auto objective = [&](const E& candidate, TrialContext& context) {
     return detail::validate_trial(validator, detail::erased_fit(candidate), context, options.throw_on_failure);
   };
-  Trials<E> trials = optimize(objective, space, searcher, detail::with_direction(search, metric.direction));
+  Options study = detail::with_direction(search, metric.direction);
+  if (study.journal)
+    detail::add_fingerprint(study.fingerprint, data, validator, options.failure_score, options.pooling);
+  Trials<E> trials = optimize(objective, space, searcher, study);
   return {std::move(trials), validator, data, options.refit};
 }
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <typeinfo>
+
+#include <hone/core/schema.hpp>
+
+namespace hone {
+
+// What a searcher, or a part of one, is. A journal refuses to resume under another name or other settings.
+struct Description {
+  std::string name;
+  NamedValues settings{};
+
+  // Adds the part's name under `role`, and its settings under role.setting.
+  void include(const std::string& role, const Description& part) {
+    settings.emplace_back(role, part.name);
+    for (const auto& [setting, value] : part.settings) settings.emplace_back(role + '.' + setting, value);
+  }
+};
+
+namespace detail {
+
+// What its `describe()` says, or else the name of its C++ type.
+template <class T>
+Description description_of([[maybe_unused]] const T& part) {
+  if constexpr (requires { part.describe(); }) {
+    return part.describe();
+  } else {
+    return {typeid(T).name()};
+  }
+}
+
+}  // namespace detail
+}  // namespace hone

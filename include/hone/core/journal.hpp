@@ -1,0 +1,61 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <hone/core/problem.hpp>
+#include <hone/core/record.hpp>
+#include <hone/core/schema.hpp>
+
+namespace hone {
+
+// All that happens in a study, in order. A journal hears it from the study, and tells it back on resuming.
+class TrialLog {
+ public:
+  virtual ~TrialLog() = default;
+
+  // A number that has been seen before means that the trial is being run again.
+  virtual void started(std::size_t number, const Point& point, int worker, Seconds at) = 0;
+
+  // If `batch` is not 0, the outcome counts only once its batch of that many trials is over.
+  virtual void finished(std::size_t number, const Outcome& outcome, std::size_t batch) = 0;
+
+  // In a forked child, which must let go of what the parent owns.
+  virtual void abandon() {}
+};
+
+// `open` replays what is stored into `past`, and returns the log for what follows. It must refuse a study whose
+// problem or fingerprint differs from the stored one.
+template <class J>
+concept StudyJournal = std::copy_constructible<J> && requires(const J& journal, const Problem& problem,
+                                                              const NamedValues& fingerprint, TrialLog& past) {
+  { journal.open(problem, fingerprint, past) } -> std::convertible_to<std::unique_ptr<TrialLog>>;
+};
+
+// Any journal, or by default none.
+class AnyJournal {
+ public:
+  AnyJournal() = default;
+
+  template <class J>
+    requires(!std::same_as<J, AnyJournal> && StudyJournal<J>)
+  AnyJournal(J journal)
+      : open_([journal = std::move(journal)](const Problem& problem, const NamedValues& fingerprint, TrialLog& past) {
+          return journal.open(problem, fingerprint, past);
+        }) {}
+
+  explicit operator bool() const { return open_ != nullptr; }
+
+  std::unique_ptr<TrialLog> open(const Problem& problem, const NamedValues& fingerprint, TrialLog& past) const {
+    return open_ ? open_(problem, fingerprint, past) : nullptr;
+  }
+
+ private:
+  std::function<std::unique_ptr<TrialLog>(const Problem&, const NamedValues&, TrialLog&)> open_;
+};
+
+}  // namespace hone

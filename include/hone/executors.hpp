@@ -1,0 +1,6 @@
+// Where trials run. Mpi needs a library, and so has a header of its own.
+#pragma once
+
+#include <hone/executors/interrupt_guard.hpp>
+#include <hone/executors/processes.hpp>
+#include <hone/executors/threads.hpp>

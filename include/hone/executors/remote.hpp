@@ -1,0 +1,80 @@
+// How a coordinator and a worker in another process talk, over any channel.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <iostream>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <hone/core/executor.hpp>
+#include <hone/executors/wire.hpp>
+
+namespace hone::detail {
+
+class Channel {
+ public:
+  virtual ~Channel() = default;
+  virtual void send(const std::string& message) = 0;
+
+  // Waits. An empty message means that the other side is done, or gone.
+  virtual std::string receive() = 0;
+};
+
+// What a worker says. The first two get a bool in reply.
+enum class WorkerSays : std::uint8_t { report, should_i_stop, outcome };
+
+inline void flush_output() {
+  std::cout.flush();
+  std::clog.flush();
+  std::fflush(nullptr);
+}
+
+class RemoteSupervisor final : public Supervisor {
+ public:
+  explicit RemoteSupervisor(Channel& channel) : channel_(&channel) {}
+
+  bool report(std::size_t /*number*/, Report report) override { return ask(to_wire(WorkerSays::report, report)); }
+
+  // An objective may poll in its inner loop, so the coordinator is asked only now and then.
+  bool stop_requested() override {
+    const auto now = std::chrono::steady_clock::now();
+    if (now - asked_ < std::chrono::milliseconds(20)) return false;
+    asked_ = now;
+    return ask(to_wire(WorkerSays::should_i_stop));
+  }
+
+ private:
+  bool ask(const std::string& question) {
+    channel_->send(question);
+    std::string reply = channel_->receive();
+    return reply.empty() || WireReader(std::move(reply)).take<bool>();
+  }
+
+  Channel* channel_;
+  std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
+};
+
+// A worker's life.
+inline void serve(const Job& job, Channel& coordinator) {
+  RemoteSupervisor supervisor(coordinator);
+  for (std::string message; !(message = coordinator.receive()).empty();) {
+    const Outcome outcome = job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor);
+    flush_output();
+    coordinator.send(to_wire(WorkerSays::outcome, outcome));
+  }
+}
+
+// The coordinator's answer to a worker that is on trial `number`. Returns the outcome if that is what it sent.
+inline std::optional<Outcome> attend(Job& job, Channel& worker, std::size_t number, std::string message) {
+  WireReader reader(std::move(message));
+  const auto says = reader.take<WorkerSays>();
+  if (says == WorkerSays::outcome) return reader.take<Outcome>();
+  worker.send(to_wire(says == WorkerSays::report ? job.report(number, reader.take<Report>()) : job.stop_requested()));
+  return std::nullopt;
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,106 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+#include <fcntl.h>
+#include <string>
+#include <sys/socket.h>
+#include <utility>
+
+#include <hone/core/error.hpp>
+#include <hone/core/posix.hpp>
+#include <hone/executors/remote.hpp>
+
+namespace hone::detail {
+
+// One end of a pair of local sockets. Sending to a dead peer does nothing: the next `receive` tells.
+class Socket final : public Channel {
+ public:
+  explicit Socket(Descriptor descriptor = Descriptor()) : descriptor_(std::move(descriptor)) {}
+
+  static std::pair<Socket, Socket> pair() {
+    std::array<int, 2> ends{};
+    if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0)
+      fail("cannot connect to a worker: {}", last_system_error());
+    return {adopt(ends[0]), adopt(ends[1])};
+  }
+
+  int get() const { return descriptor_.get(); }
+
+  // Tells the peer even if a forked copy of this end lives on.
+  void hang_up() const { ::shutdown(get(), SHUT_RDWR); }
+
+  void send(const std::string& message) override {
+    const std::string framed = to_wire(message);
+    for (std::size_t done = 0; done < framed.size();) {
+      const auto count =
+          uninterrupted([&] { return ::send(get(), framed.data() + done, framed.size() - done, MSG_NOSIGNAL); });
+      if (count <= 0) return;
+      done += to_size(count);
+    }
+  }
+
+  std::string receive() override {
+    std::size_t size = 0;
+    if (!read(&size, sizeof size)) return {};
+    std::string message(size, '\0');
+    return read(message.data(), size) ? message : std::string();
+  }
+
+  void send_socket(const Socket& socket) const {
+    Envelope envelope;
+    cmsghdr* header = CMSG_FIRSTHDR(&envelope.message);
+    header->cmsg_level = SOL_SOCKET;
+    header->cmsg_type = SCM_RIGHTS;
+    header->cmsg_len = CMSG_LEN(sizeof(int));
+    const int number = socket.get();
+    std::memcpy(CMSG_DATA(header), &number, sizeof number);
+    uninterrupted([&] { return ::sendmsg(get(), &envelope.message, MSG_NOSIGNAL); });
+  }
+
+  Socket receive_socket() const {
+    Envelope envelope;
+    int number = -1;
+    if (uninterrupted([&] { return ::recvmsg(get(), &envelope.message, 0); }) > 0) {
+      if (const cmsghdr* header = CMSG_FIRSTHDR(&envelope.message))
+        std::memcpy(&number, CMSG_DATA(header), sizeof number);
+    }
+    return adopt(number);
+  }
+
+ private:
+  // One byte, with room for a descriptor beside it.
+  struct Envelope {
+    char byte = 0;
+    iovec payload{&byte, 1};
+    alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof(int))> control{};
+    msghdr message{};
+
+    Envelope() {
+      message.msg_iov = &payload;
+      message.msg_iovlen = 1;
+      message.msg_control = control.data();
+      message.msg_controllen = control.size();
+    }
+  };
+
+  static Socket adopt(int number) {
+    ::fcntl(number, F_SETFD, FD_CLOEXEC);
+    return Socket(Descriptor(number));
+  }
+
+  bool read(void* target, std::size_t size) const {
+    for (std::size_t done = 0; done < size;) {
+      const auto count =
+          uninterrupted([&] { return ::recv(get(), static_cast<char*>(target) + done, size - done, 0); });
+      if (count <= 0) return false;
+      done += to_size(count);
+    }
+    return true;
+  }
+
+  Descriptor descriptor_;
+};
+
+}  // namespace hone::detail

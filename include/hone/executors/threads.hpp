@@ -1,0 +1,58 @@
+#pragma once
+
+#include <algorithm>
+#include <atomic>
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include <hone/core/error.hpp>
+#include <hone/core/executor.hpp>
+#include <hone/core/parallel.hpp>
+#include <hone/executors/cores.hpp>
+
+namespace hone {
+
+// Runs trials on several threads. The objective must be safe to call from all of them at once.
+struct Threads {
+  // How many trials run at once. 0 means one for each thread of the budget, or else for each usable core.
+  int workers = 0;
+
+  // If not 0, trials are proposed this many at a time and count in order, so the search depends on neither timing
+  // nor the number of workers. Otherwise each worker takes a new trial as soon as it is free.
+  int batch = 0;
+
+  // The budget that workers share. A trial's part is TrialContext::threads, over which `tune` spreads its folds.
+  // 0 means one for each worker.
+  int threads = 0;
+
+  void run(Job& job) const {
+    detail::require(batch >= 0, "Threads: batch is {}, but must be at least 0", batch);
+    const detail::ThreadShares shares("Threads", workers, threads);
+    const auto perform = [&](Task task) {
+      task.threads = shares.threads_each;
+      job.finish(task.number, job.evaluate(task, job));
+    };
+    if (batch == 0) {
+      while (auto suspect = job.next_suspect(0)) perform(*std::move(suspect));
+      detail::on_threads(shares.workers, [&](int worker) {
+        auto task = job.next(worker);
+        if (task) perform(*std::move(task));
+        return task.has_value();
+      });
+      return;
+    }
+    for (std::vector<Task> tasks; !(tasks = job.next_batch(detail::to_size(batch))).empty();) {
+      std::atomic<std::size_t> taken = 0;
+      detail::on_threads(std::min(shares.workers, static_cast<int>(tasks.size())), [&](int worker) {
+        const std::size_t mine = taken++;
+        if (mine >= tasks.size()) return false;
+        tasks[mine].worker = worker;
+        perform(std::move(tasks[mine]));
+        return true;
+      });
+    }
+  }
+};
+
+}  // namespace hone

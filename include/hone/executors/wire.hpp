@@ -1,0 +1,128 @@
+// Messages between copies of one program, which therefore agree on how numbers are laid out.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <hone/core/error.hpp>
+#include <hone/core/record.hpp>
+#include <hone/core/trial_context.hpp>
+
+namespace hone::detail {
+
+// The members that cross, listed once for both directions.
+template <class Self>
+auto wire_members(Self& self) {
+  using Plain = std::remove_const_t<Self>;
+  if constexpr (std::same_as<Plain, Task>) {
+    return std::tie(self.number, self.point, self.seed, self.worker, self.threads);
+  } else if constexpr (std::same_as<Plain, Outcome>) {
+    return std::tie(self.state, self.fatal, self.values, self.error, self.curve, self.extras, self.excess,
+                    self.duration);
+  } else {
+    using Base = std::conditional_t<std::is_const_v<Self>, const Outcome, Outcome>;
+    return std::tie(static_cast<Base&>(self), self.number, self.point, self.started, self.worker);
+  }
+}
+
+template <class T>
+concept FlatList =
+    requires(T list) { requires std::is_trivially_copyable_v<std::remove_pointer_t<decltype(list.data())>>; };
+
+class WireWriter {
+ public:
+  std::string bytes;
+
+  template <class T>
+  void put(const T& item) {
+    if constexpr (FlatList<T>) {
+      put(item.size());
+      if (!item.empty()) bytes.append(reinterpret_cast<const char*>(item.data()), item.size() * sizeof(*item.data()));
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+      bytes.append(reinterpret_cast<const char*>(&item), sizeof item);
+    } else if constexpr (std::same_as<T, Value>) {
+      put(item.variant().index());
+      std::visit([this](const auto& held) { this->put(held); }, item.variant());
+    } else if constexpr (std::same_as<T, Extras>) {
+      put(to_size(item.end() - item.begin()));
+      for (const auto& [name, extra] : item) {
+        put(name);
+        put(extra.index());
+        std::visit([this](const auto& held) { this->put(held); }, extra);
+      }
+    } else {
+      std::apply([this](const auto&... members) { (this->put(members), ...); }, wire_members(item));
+    }
+  }
+};
+
+template <class... Items>
+std::string to_wire(const Items&... items) {
+  WireWriter writer;
+  (writer.put(items), ...);
+  return std::move(writer.bytes);
+}
+
+class WireReader {
+ public:
+  explicit WireReader(std::string bytes) : bytes_(std::move(bytes)) {}
+
+  template <class T>
+  T take() {
+    if constexpr (std::same_as<T, Value>) {
+      return take_value();
+    } else {
+      T item{};
+      fill(item);
+      return item;
+    }
+  }
+
+ private:
+  template <class T>
+  void fill(T& item) {
+    if constexpr (FlatList<T>) {
+      const auto count = take<std::size_t>();
+      require(count <= bytes_.size() - used_, "a worker sent a broken message");
+      item = T(count, typename T::value_type{});
+      copy_to(item.data(), count * sizeof(*item.data()));
+    } else if constexpr (std::is_trivially_copyable_v<T>) {
+      copy_to(&item, sizeof item);
+    } else if constexpr (std::same_as<T, Extras>) {
+      for (auto left = take<std::size_t>(); left > 0; --left) {
+        auto name = take<std::string>();
+        item.set(std::move(name), take<std::size_t>() == 0 ? Extras::Item(take<Value>()) : take<Extras::Series>());
+      }
+    } else {
+      std::apply([this](auto&... members) { (this->fill(members), ...); }, wire_members(item));
+    }
+  }
+
+  template <std::size_t Index = 0>
+  Value take_alternative(std::size_t index) {
+    if constexpr (Index + 1 < std::variant_size_v<Value::Variant>) {
+      if (index != Index) return take_alternative<Index + 1>(index);
+    }
+    return take<std::variant_alternative_t<Index, Value::Variant>>();
+  }
+
+  Value take_value() { return take_alternative(take<std::size_t>()); }
+
+  void copy_to(void* target, std::size_t size) {
+    require(size <= bytes_.size() - used_, "a worker sent a broken message");
+    if (size > 0) std::memcpy(target, bytes_.data() + used_, size);
+    used_ += size;
+  }
+
+  std::string bytes_;
+  std::size_t used_ = 0;
+};
+
+}  // namespace hone::detail

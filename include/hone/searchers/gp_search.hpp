@@ -1,0 +1,290 @@
+// The state of a search by Gaussian process. Gp and Auto both run on it.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <numeric>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <hone/core/searcher.hpp>
+#include <hone/searchers/candidate_search.hpp>
+#include <hone/searchers/domain_reduction.hpp>
+#include <hone/searchers/opening.hpp>
+#include <hone/searchers/steering.hpp>
+#include <hone/surrogates/acquisitions.hpp>
+#include <hone/surrogates/earlier_study.hpp>
+#include <hone/surrogates/evidence.hpp>
+#include <hone/surrogates/hypervolume_gain.hpp>
+#include <hone/surrogates/leaders.hpp>
+#include <hone/surrogates/space_model.hpp>
+
+namespace hone::detail {
+
+template <class Scalar>
+struct GpPlan {
+  Profile<Scalar> kernel;
+  std::function<double(const Belief&)> acquisition;
+  bool steered;
+  std::size_t initial_trials;
+  std::optional<DomainReduction> domain_reduction;
+  const History* earlier;
+};
+
+template <class Scalar>
+class GpSearch {
+ public:
+  static constexpr std::size_t most_objectives = 8;
+
+  GpSearch(GpPlan<Scalar> plan, const Problem& problem) : plan_(std::move(plan)) {
+    if (plan_.earlier != nullptr) earlier_ = {*std::exchange(plan_.earlier, nullptr), problem.schema, plan_.kernel};
+    if (problem.guess) opening_.push_back(filled_with_middles(problem.schema, *problem.guess));
+    if (earlier_.best) opening_.push_back(*earlier_.best);
+    for (Point& point : opening_design(problem, plan_.initial_trials)) opening_.push_back(std::move(point));
+  }
+
+  Proposal propose(const History& history, Rng& rng) {
+    if (history.size() < opening_.size()) {
+      for (const Point& point : opening_) {
+        if (history.times_tried(point) == 0 && history.admits(point)) return point;
+      }
+      return Proposal::any();
+    }
+    require(history.objectives() <= most_objectives, "Gp takes up to {} objectives, but there are {}", most_objectives,
+            history.objectives());
+    if (plan_.domain_reduction) SettingsCheck{"DomainReduction"}.one_objective(history);
+    if (history.finished().size() < 2) return Proposal::any();
+    catch_up(history);
+
+    Step step{history, sample(history, history.finished().size()), Region(history.schema())};
+    if (history.finished().size() > most_points && history.objectives() == 1 && rng.chance(0.5)) zoom_in(step);
+    const CandidateSearch::Score score = history.objectives() > 1 ? trade_off_score(step) : improvement_score(step);
+    if (!score) return Proposal::any();
+
+    std::vector<std::size_t> parents(std::min<std::size_t>(step.sample.size(), history.objectives() > 1 ? 32 : 8));
+    for (std::size_t i = 0; i < parents.size(); ++i) parents[i] = step.sample[i].number;
+    const Region region =
+        plan_.domain_reduction ? reduced_domain(*plan_.domain_reduction, history, opening_.size()) : step.frame;
+    return CandidateSearch(history, region, with_feasibility(step, score), rng).best(parents);
+  }
+
+ private:
+  using Model = SpaceModel<Scalar>;
+  using Score = CandidateSearch::Score;
+
+  // The cost of a fit is cubic, so beyond this only the best and the latest trials are modelled.
+  static constexpr std::size_t most_points = 128;
+  static constexpr std::size_t most_running = 64;
+  static constexpr std::size_t constraints = ~std::size_t{0};  // in place of an objective's number
+
+  // What one proposal is based on.
+  struct Step {
+    const History& history;
+    std::vector<Standing> sample;  // best first
+    Region frame;
+    bool zoomed = false;
+  };
+
+  struct Fitted {
+    Model model;
+    Evidence evidence;          // the sample's
+    std::vector<double> hopes;  // what running trials are expected to give
+  };
+
+  std::vector<Standing> sample(const History& history, std::size_t finished) const {
+    return leaders_.with_latest(history, finished <= most_points ? finished : most_points / 2);
+  }
+
+  // Parameters are fitted afresh at fixed counts of trials, and kept in between. So they follow from the history alone.
+  void catch_up(const History& history) {
+    std::size_t checkpoint = checkpoint_;
+    for (std::size_t next = 0;
+         (next = checkpoint + (checkpoint < 20 ? 1 : std::min<std::size_t>(checkpoint / 10, 32))) <=
+         history.finished().size();) {
+      checkpoint = next;
+    }
+    if (checkpoint != checkpoint_) {
+      checkpoint_ = checkpoint;
+      leaders_.update(history, checkpoint);
+      checkpoint_sample_ = sample(history, checkpoint);
+      logs_.clear();
+    }
+    leaders_.update(history);
+    table_.update(history);
+  }
+
+  // A model of just the best trials' neighbourhood resolves what a model of the whole space takes for noise.
+  void zoom_in(Step& step) const {
+    step.frame = Region(step.history.schema(), rows_of(std::span(step.sample).first(16)));
+    std::erase_if(step.sample, [&](const Standing& each) {
+      return !step.frame.contains(step.history.schema(), table_[each.number]);
+    });
+    step.sample.resize(std::min(step.sample.size(), most_points / 2));
+    step.zoomed = true;
+  }
+
+  std::vector<UnitRow> rows_of(std::span<const Standing> trials) const {
+    std::vector<UnitRow> rows(trials.size());
+    std::ranges::transform(trials, rows.begin(), [&](const Standing& each) { return table_[each.number]; });
+    return rows;
+  }
+
+  Evidence evidence_of(const History& history, std::span<const Standing> trials, std::size_t target) const {
+    return target == constraints ? excess_evidence(history, table_, trials)
+                                 : loss_evidence(history, trials, rows_of(trials), target);
+  }
+
+  Model model_of(const Step& step, std::size_t target, const Evidence& evidence, std::size_t finished) const {
+    Expectations expectations;
+    if (target != constraints) expectations.level = step.history.objectives() > 1 ? 0.5 : 1.5;
+    if (target != constraints && step.history.objectives() <= 1) {
+      expectations.edge_penalty = 1.1 * std::pow(to_double(finished) / 20, -1.2);
+      expectations.hint = earlier_.hint;
+    }
+    return {step.history.schema(), plan_.kernel, step.frame, std::move(expectations), evidence};
+  }
+
+  // Running trials join as if they had given what the model expects, which removes the doubt that would draw a
+  // second trial to the same place. Empty if the sample says nothing.
+  std::optional<Fitted> fit(const Step& step, std::size_t target) {
+    const History& history = step.history;
+    const std::size_t finished = history.finished().size();
+    Evidence evidence = evidence_of(history, step.sample, target);
+    if (!evidence.informative) return std::nullopt;
+    Fitted fitted{model_of(step, target, evidence, finished), std::move(evidence), {}};
+    const std::vector<double> logs = parameters(step, target, fitted.model);
+    fitted.model.condition(logs);
+    if (history.pending().empty() || target == constraints) return fitted;
+
+    Evidence extended = fitted.evidence;
+    for (const std::size_t number :
+         std::span(history.pending()).last(std::min(history.pending().size(), most_running))) {
+      extended.rows.push_back(table_[number]);
+    }
+    fitted.hopes = fitted.model.predict(std::span(extended.rows).subspan(extended.targets.size())).means;
+    extended.targets.insert(extended.targets.end(), fitted.hopes.begin(), fitted.hopes.end());
+    extended.noisiness.resize(extended.rows.size(), 0.1);
+    fitted.model = model_of(step, target, extended, finished);
+    fitted.model.condition(logs);
+    return fitted;
+  }
+
+  std::vector<double> parameters(const Step& step, std::size_t target, Model& current) {
+    if (step.zoomed) return current.fit();
+    if (!logs_.contains(target)) {
+      const Evidence evidence = evidence_of(step.history, checkpoint_sample_, target);
+      if (!evidence.informative) return current.fit();
+      logs_[target] = model_of(step, target, evidence, checkpoint_).fit();
+    }
+    return logs_[target];
+  }
+
+  static std::size_t successes(const Step& step) {
+    return to_size(std::ranges::count(step.sample, Standing::Tier::succeeded, &Standing::tier));
+  }
+
+  // With constraints that nothing has met yet, only meeting them counts.
+  static Score indifferent() {
+    return [](std::span<const UnitRow> rows) { return std::vector<double>(rows.size()); };
+  }
+
+  Score improvement_score(const Step& step) {
+    if (step.sample.front().tier == Standing::Tier::infeasible) return indifferent();
+    auto fitted = fit(step, 0);
+    if (!fitted) return {};
+
+    // With noise the lowest result is partly luck, so the model says which of the leaders is the best.
+    const History& history = step.history;
+    const auto means =
+        fitted->model.predict(std::span(fitted->evidence.rows).first(std::clamp<std::size_t>(successes(step), 1, 8)))
+            .means;
+    const std::size_t leader = to_size(std::ranges::min_element(means) - means.begin());
+    const double best = std::accumulate(fitted->hopes.begin(), fitted->hopes.end(), means[leader],
+                                        [](double a, double b) { return std::min(a, b); });
+    const std::size_t finished = history.finished().size();
+    const std::size_t stale = finished - std::min(finished, step.sample.front().number + 1);
+    const Steering steering(history.schema(), step.frame, fitted->evidence.rows[leader], finished, stale);
+
+    return [=, this, model = std::move(fitted->model),
+            round = history.size() - opening_.size()](std::span<const UnitRow> rows) {
+      auto [scores, deviations] = model.predict(rows);
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        const double deviation = plan_.steered ? steering.tempered(deviations[i]) : deviations[i];
+        scores[i] = plan_.acquisition({scores[i], deviation, best, round}) +
+                    (plan_.steered ? steering.bonus(rows[i], deviation) : 0);
+      }
+      return std::move(scores);
+    };
+  }
+
+  Score trade_off_score(const Step& step) {
+    if (step.sample.front().tier == Standing::Tier::infeasible) return indifferent();
+    std::vector<Fitted> fits;
+    for (std::size_t objective = 0; objective < step.history.objectives(); ++objective) {
+      if (auto fitted = fit(step, objective)) fits.push_back(*std::move(fitted));
+    }
+    if (fits.empty()) return {};
+
+    std::vector<Values> results(fits.front().hopes.size() + successes(step), Values(fits.size()));
+    Values reference(fits.size());
+    for (std::size_t k = 0; k < fits.size(); ++k) {
+      const auto& [model, evidence, hopes] = fits[k];
+      for (std::size_t i = 0; i < results.size(); ++i)
+        results[i][k] = i < hopes.size() ? hopes[i] : evidence.targets[i - hopes.size()];
+      const auto [lowest, highest] = std::ranges::minmax(evidence.targets);
+      reference[k] = highest + 0.1 * (highest - lowest);
+    }
+    std::vector<std::size_t> members = non_dominated(results);
+    std::ranges::sort(members);
+    members.resize(std::min(members.size(), HypervolumeGain::largest_front(fits.size())));
+    std::vector<Values> front(members.size());
+    std::ranges::transform(members, front.begin(), [&](std::size_t i) { return results[i]; });
+
+    return [fits = std::move(fits),
+            gain = HypervolumeGain(std::move(front), reference)](std::span<const UnitRow> rows) {
+      std::vector<Forecast> forecasts(fits.size());
+      std::ranges::transform(fits, forecasts.begin(), [&](const Fitted& fitted) { return fitted.model.predict(rows); });
+      std::vector<double> scores(rows.size());
+      Values means(fits.size());
+      Values deviations(fits.size());
+      for (std::size_t i = 0; i < rows.size(); ++i) {
+        for (std::size_t k = 0; k < fits.size(); ++k) {
+          means[k] = forecasts[k].means[i];
+          deviations[k] = 1.0 * forecasts[k].deviations[i];
+        }
+        scores[i] = gain.log_expected(means, deviations);
+      }
+      return scores;
+    };
+  }
+
+  // Adds the log of the chance that the measured constraints hold.
+  Score with_feasibility(const Step& step, Score score) {
+    if (std::ranges::find(step.sample, Standing::Tier::infeasible, &Standing::tier) == step.sample.end()) return score;
+    auto fitted = fit(step, constraints);
+    if (!fitted) return score;
+    return [score = std::move(score), fitted = *std::move(fitted)](std::span<const UnitRow> rows) {
+      std::vector<double> scores = score(rows);
+      const auto [means, deviations] = fitted.model.predict(rows);
+      for (std::size_t i = 0; i < rows.size(); ++i)
+        scores[i] += 2.0 * log_normal_cdf((fitted.evidence.zero - means[i]) / deviations[i]);
+      return scores;
+    };
+  }
+
+  GpPlan<Scalar> plan_;
+  EarlierStudy<Scalar> earlier_;
+  std::vector<Point> opening_;
+  UnitTable table_;
+  Leaders leaders_{most_points / 2};
+  std::size_t checkpoint_ = 0;
+  std::vector<Standing> checkpoint_sample_;
+  std::map<std::size_t, std::vector<double>> logs_;  // by target
+};
+
+}  // namespace hone::detail

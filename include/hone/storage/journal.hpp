@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <fmt/ranges.h>
+#include <nlohmann/json.hpp>
+
+#include <hone/core/error.hpp>
+#include <hone/core/journal.hpp>
+#include <hone/storage/journal_format.hpp>
+#include <hone/storage/journal_reader.hpp>
+#include <hone/storage/locked_file.hpp>
+
+namespace hone {
+namespace detail {
+
+template <class Json>
+class JournalWriter final : public TrialLog {
+ public:
+  // Nothing is written until all that is there has been read and accepted.
+  JournalWriter(const std::filesystem::path& path, const Problem& problem, const std::string& header, TrialLog& past)
+      : schema_(&problem.schema), file_(path) {
+    const std::string bytes = file_.read(journal_signature);
+    JournalReader<Json> reader(bytes, file_.name());
+    if (!reader.header()) {
+      file_.continue_at(0);
+      file_.append(header);
+      return;
+    }
+    const std::vector<std::string> differences = Format::differences(reader.header_json(), Json::parse(header));
+    if (!differences.empty()) {
+      fail("{} holds another study: {}. Use a new file; import_trials carries trials over into a changed space",
+           file_.name(), fmt::format("{}", fmt::join(differences, "; ")));
+    }
+    reader.replay(past);
+    file_.continue_at(reader.sound_bytes());
+    if (bytes[reader.sound_bytes() - 1] != '\n') file_.append("\n");
+  }
+
+  // Refuses a space that could not be recognised again.
+  static std::string header_line(const Problem& problem, const NamedValues& fingerprint) {
+    const Json header = Format::from_header(problem, fingerprint);
+    const std::string text = Format::text(header);
+    const Json read_back = Json::parse(text).at("space");
+    for (std::size_t d = 0; d < problem.schema.size(); ++d) {
+      const Dimension& dimension = problem.schema[d];
+      const auto* categories = std::get_if<Categories>(&dimension.range());
+      require(categories == nullptr || !categories->unlabelled,
+              "parameter '{}' has options without labels, which a journal needs: use hone::option(label, value)",
+              dimension.path);
+      require(read_back[d] == header.at("space")[d], "parameter '{}' has a name or a label that is not UTF-8",
+              dimension.path);
+    }
+    return sealed(text);
+  }
+
+  void started(std::size_t number, const Point& point, int worker, Seconds at) override {
+    file_.append(Format::start_line(*schema_, number, point, worker, at));
+  }
+
+  void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
+    file_.append(Format::finish_line(number, outcome, batch));
+  }
+
+  void abandon() override { file_.abandon(); }
+
+ private:
+  using Format = JournalFormat<Json>;
+
+  const Schema* schema_;
+  LockedFile file_;
+};
+
+}  // namespace detail
+
+// Keeps a study in a JSON Lines file as it runs. If the file is there already, the study resumes from it.
+struct Journal {
+  std::filesystem::path path;
+
+  template <class Json = nlohmann::ordered_json>
+  std::unique_ptr<TrialLog> open(const Problem& problem, const NamedValues& fingerprint, TrialLog& past) const {
+    using Writer = detail::JournalWriter<Json>;
+    return std::make_unique<Writer>(path, problem, Writer::header_line(problem, fingerprint), past);
+  }
+};
+
+}  // namespace hone

@@ -1,0 +1,149 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include <hone/core/error.hpp>
+#include <hone/core/journal.hpp>
+#include <hone/core/trial_context.hpp>
+#include <hone/storage/journal_format.hpp>
+
+namespace hone::detail {
+
+// Reads a journal's bytes, and trusts none of them.
+template <class Json>
+class JournalReader {
+ public:
+  // Reads the header. `bytes` must outlive the reader, and `name` is for messages.
+  JournalReader(std::string_view bytes, std::string name) : bytes_(bytes), name_(std::move(name)) {
+    if (bytes_.starts_with("\xef\xbb\xbf")) sound_bytes_ = 3;
+    const std::string_view opening = bytes_.substr(sound_bytes_, journal_signature.size());
+    require(journal_signature.starts_with(opening), "{} is not a hone journal, and was left as it is", name_);
+    if (const auto line = next_line()) {
+      header_json_ = at_line([&] { return parse(*line); });
+      const int version = at_line([&] { return Convert::template exact<int>(header_json_.at("hone_journal")); });
+      require(version == journal_version, "{} has format version {}, but this release of hone reads up to {}", name_,
+              version, journal_version);
+      header_ = at_line([&] { return JournalFormat<Json>::header(header_json_); });
+    }
+  }
+
+  // Empty if the file has no whole line yet.
+  const std::optional<JournalHeader>& header() const { return header_; }
+  const Json& header_json() const { return header_json_; }
+
+  void replay(TrialLog& log) {
+    while (const auto line = next_line()) {
+      at_line([&] {
+        const Json json = parse(*line);
+        return json.contains("start") ? read_start(json) : read_finish(json);
+      })(log);
+    }
+  }
+
+  // After the replay: where the torn tail begins, if there is one.
+  std::size_t sound_bytes() const { return sound_bytes_; }
+
+ private:
+  using Convert = JsonValues<Json>;
+  using Event = std::function<void(TrialLog&)>;
+
+  // A last line without its end is a write that was cut short, unless it is intact.
+  std::optional<std::string_view> next_line() {
+    while (sound_bytes_ < bytes_.size()) {
+      ++line_number_;
+      const std::size_t end = bytes_.find('\n', sound_bytes_);
+      std::string_view line = bytes_.substr(sound_bytes_, end - sound_bytes_);
+      if (line.ends_with('\r')) line.remove_suffix(1);
+      const bool intact = is_intact(line);
+      if (end == std::string_view::npos && !intact) break;
+      sound_bytes_ = std::min(end, bytes_.size() - 1) + 1;
+      if (intact) return line;
+      if (!line.empty()) damaged("its checksum is wrong");
+    }
+    return std::nullopt;
+  }
+
+  [[noreturn]] void damaged(std::string_view cause) const {
+    fail("{} is damaged at line {}: {}. It was left as it is; a copy of the lines before that one is a sound journal",
+         name_, line_number_, cause);
+  }
+
+  auto at_line(const auto& read) const {
+    try {
+      return read();
+    } catch (const std::exception& error) {
+      damaged(error.what());
+    }
+  }
+
+  // Copying and printing JSON recurse, so depth must be limited.
+  static Json parse(std::string_view line) {
+    int depth = 0;
+    bool in_text = false;
+    for (std::size_t i = 0; i < line.size(); ++i) {
+      if (line[i] == '\\')
+        ++i;
+      else if (line[i] == '"')
+        in_text = !in_text;
+      else if (!in_text)
+        depth += (line[i] == '[' || line[i] == '{' ? 1 : 0) - (line[i] == ']' || line[i] == '}' ? 1 : 0);
+      require(depth <= 16, "it is nested too deeply");
+    }
+    return Json::parse(line);
+  }
+
+  Event read_start(const Json& json) {
+    const auto number = Convert::template exact<std::size_t>(json.at("start"));
+    const Schema& schema = header_->problem.schema;
+    Point point = schema.locate(Convert::named(json.at("params")));
+    require(schema.contains(point), "trial {} lacks a parameter", number);
+    if (number == trials_) {
+      pending_.emplace(trials_++, point);
+    } else {
+      require(pending_.contains(number) && pending_.at(number) == point, "trial {} starts out of turn", number);
+    }
+    return
+        [number, point = std::move(point), worker = Convert::template exact<int>(json.at("worker")),
+         at = Seconds(json.at("at").template get<double>())](TrialLog& log) { log.started(number, point, worker, at); };
+  }
+
+  Event read_finish(const Json& json) {
+    const auto number = Convert::template exact<std::size_t>(json.at("finish"));
+    require(pending_.contains(number), "trial {} finishes without having started", number);
+    Outcome outcome = Convert::outcome(json);
+    if (outcome.state == TrialState::complete || outcome.state == TrialState::pruned) {
+      require(fault_in(outcome.values).empty(), "trial {} has no finite value", number);
+    }
+    require(outcome.state != TrialState::pruned || !outcome.curve.empty(), "trial {} is pruned but has no curve",
+            number);
+    if (outcome.state == TrialState::complete) {
+      const std::size_t stated = header_->problem.directions.stated().size();
+      if (objectives_ == 0) objectives_ = stated > 1 ? stated : outcome.values.size();
+      require(outcome.values.size() == objectives_, "trial {} has the wrong number of values", number);
+    }
+    if (outcome.state != TrialState::interrupted) pending_.erase(number);
+    const std::size_t batch = json.contains("batch") ? Convert::template exact<std::size_t>(json.at("batch")) : 0;
+    return [number, outcome = std::move(outcome), batch](TrialLog& log) { log.finished(number, outcome, batch); };
+  }
+
+  std::string_view bytes_;
+  std::string name_;
+  std::size_t sound_bytes_ = 0;
+  std::size_t line_number_ = 0;
+  Json header_json_;
+  std::optional<JournalHeader> header_;
+  std::size_t trials_ = 0;
+  std::size_t objectives_ = 0;
+  std::unordered_map<std::size_t, Point> pending_;
+};
+
+}  // namespace hone::detail

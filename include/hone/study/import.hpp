@@ -1,0 +1,66 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <hone/core/error.hpp>
+#include <hone/space/space.hpp>
+#include <hone/study/starting_point.hpp>
+#include <hone/study/trials.hpp>
+
+namespace hone {
+
+struct Imported {
+  struct Misfit {
+    std::size_t number;
+    std::string reason;
+  };
+
+  std::vector<StartingPoint> start;  // for the option of that name, with their results
+  std::vector<Misfit> misfits;
+};
+
+namespace detail {
+
+// `assumed` supplies the parameters that are new, and says what the dropped ones are now fixed at.
+inline Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
+  std::erase_if(values, [&](const auto& entry) {
+    return !schema.find(entry.first) && std::ranges::find(assumed, entry) != assumed.end();
+  });
+  const Point given = schema.locate(values);
+  return schema.build([&](std::size_t d) {
+    if (schema[d].holds(given[d])) return given[d];
+    const auto found = std::ranges::find(assumed, schema[d].path, &NamedValues::value_type::first);
+    require(found != assumed.end(), "parameter '{}' is new, and no value is assumed for it", schema[d].path);
+    return schema.locate(d, found->second);
+  });
+}
+
+}  // namespace detail
+
+// Carries finished trials over into a changed space, matching parameters by path and value.
+// `assumed` has the values that new parameters had in those trials, and that dropped parameters have from now on.
+template <Domain D>
+Imported import_trials(const Results& earlier, const D& domain, const NamedValues& assumed = {}) {
+  const Space<ValueOf<D>> space(domain);
+  Imported imported;
+  for (std::size_t number = 0; number < earlier.size(); ++number) {
+    const Record& trial = earlier.history()[number];
+    try {
+      detail::require(trial.state != TrialState::running && trial.state != TrialState::interrupted,
+                      "it did not finish");
+      const Point point = detail::relocate(space.schema(), earlier.schema().values(trial.point), assumed);
+      detail::require(space.allows(point), "the space's `where` rules it out");
+      imported.start.emplace_back(space.schema().values(point)).outcome = static_cast<const Outcome&>(trial);
+      imported.start.back().outcome->fatal = false;
+    } catch (const Error& error) {
+      imported.misfits.push_back({number, error.what()});
+    }
+  }
+  return imported;
+}
+
+}  // namespace hone

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/core/numeric.hpp>
+
+namespace hone {
+
+// The covariance of two points is
+//     signal * k(their distance)  +  the sum over columns of  effects[d] * k(their distance in column d alone),
+// where a distance is in length scales, and in the sum in `effect_scale` times those. An observation adds `noise`.
+// The sum learns what each parameter does on its own from few points; the first term learns how they interact.
+struct GpParameters {
+  std::vector<double> length_scales{};
+  double signal = 1;
+  double noise = 1e-6;
+  std::vector<double> effects{};  // may be empty
+  double effect_scale = 1;
+};
+
+namespace detail {
+
+// Fitting works on logarithms, in one vector: the length scales, the effects, then these.
+struct GpLayout {
+  Eigen::Index columns;
+
+  Eigen::Index effect(Eigen::Index column) const { return columns + column; }
+  Eigen::Index signal() const { return 2 * columns; }
+  Eigen::Index noise() const { return 2 * columns + 1; }
+  Eigen::Index effect_scale() const { return 2 * columns + 2; }
+  Eigen::Index size() const { return 2 * columns + 3; }
+
+  std::vector<double> logs(const GpParameters& parameters) const {
+    std::vector<double> all = parameters.length_scales;
+    all.insert(all.end(), parameters.effects.begin(), parameters.effects.end());
+    all.resize(to_size(signal()));
+    all.insert(all.end(), {parameters.signal, parameters.noise, parameters.effect_scale});
+    for (double& each : all) each = std::log(std::max(each, 1e-30));
+    return all;
+  }
+
+  GpParameters parameters(std::vector<double> all) const {
+    for (double& each : all) each = std::exp(each);
+    const auto at = all.begin();
+    return {{at, at + columns}, at[signal()], at[noise()], {at + columns, at + signal()}, at[effect_scale()]};
+  }
+};
+
+// Independent normal priors on the logarithms, for inputs in the unit cube and targets of unit deviation.
+struct GpPrior {
+  std::vector<double> means;
+  std::vector<double> deviations;
+
+  // `active` is how many columns a point has on average. Distances grow with its root, and so do length scales.
+  GpPrior(const std::vector<bool>& categorical, double active) {
+    const double size = std::log(std::max(active, 1.0));
+    const auto add = [&](double mean, double deviation) {
+      means.push_back(mean);
+      deviations.push_back(deviation);
+    };
+    for (const bool options : categorical) {
+      options ? add(-0.28 + 0.9 + 1.0 * (size - 1.79), 0.69) : add(-1.6 + 0.9 + 1.0 * (size - 1.79), 0.74);
+    }
+    for (const bool options : categorical) add(-0.87 + (options ? 1.6 : 0) - size, 0.23);
+    add(0.6, 1.2);
+    add(-5.7, 1.7);
+    add(-1.2, 0.96);
+  }
+};
+
+}  // namespace detail
+}  // namespace hone

@@ -1,0 +1,148 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/core/error.hpp>
+#include <hone/surrogates/gaussian_process.hpp>
+#include <hone/surrogates/warp.hpp>
+
+namespace hone {
+
+struct GpPrediction {
+  Eigen::VectorXd mean;
+  Eigen::VectorXd deviation;  // of the function, without the noise
+};
+
+// Gp's surrogate by itself: regression that also says how sure it is. The targets are standardised inside.
+template <Kernel K = Matern52>
+struct GpRegressor {
+  K kernel{};
+
+  // With length scales in the units of x, and variances as shares of that of y. Left empty, they are fitted.
+  std::optional<GpParameters> parameters{};
+
+  // Time is cubic in the rows, and memory grows with their square.
+  static constexpr Eigen::Index most_rows = 5000;
+
+  class Model {
+   public:
+    GpPrediction posterior(const Eigen::MatrixXd& x) const {
+      detail::require(x.cols() == std::ssize(spans_), "x has {} columns, but the model was fitted on {}", x.cols(),
+                      spans_.size());
+      require_finite("x", x);
+      GpPrediction prediction{Eigen::VectorXd(x.rows()), Eigen::VectorXd(x.rows())};
+      for (Eigen::Index first = 0; first < x.rows(); first += 256) {
+        const Eigen::Index count = std::min<Eigen::Index>(256, x.rows() - first);
+        const auto [mean, variance] = process_.predict(inputs_of(x.middleRows(first, count)));
+        const double scale = target_.deviation > 0 ? target_.deviation : 1;
+        prediction.mean.segment(first, count) = target_.mean + scale * mean;
+        prediction.deviation.segment(first, count) = scale * variance.sqrt();
+      }
+      return prediction;
+    }
+
+    Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return posterior(x).mean; }
+
+    GpParameters parameters() const {
+      GpParameters fitted = layout().parameters(process_.logs());
+      for (std::size_t d = 0; d < spans_.size(); ++d) fitted.length_scales[d] *= spans_[d].second;
+      return fitted;
+    }
+
+    // Of the standardised targets.
+    double log_likelihood() const { return process_.log_likelihood(); }
+
+   private:
+    friend GpRegressor;
+    using Scalar = std::conditional_t<Kernel<K>, double, void>;  // dependent, so that it is compiled on use
+
+    Model(const GpRegressor& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y)
+        : spans_(spans_of(x)),
+          target_(std::span(y.data(), detail::to_size(y.size()))),
+          process_(data_of(x, y), detail::profile_of<Scalar>(settings.kernel)) {
+      if (!settings.parameters) {
+        process_.condition(process_.most_probable(40));
+        return;
+      }
+      GpParameters given = *settings.parameters;
+      for (std::size_t d = 0; d < spans_.size(); ++d) given.length_scales[d] /= spans_[d].second;
+      process_.condition(layout().logs(given));
+    }
+
+    detail::GpLayout layout() const { return {std::ssize(spans_)}; }
+
+    static std::vector<std::pair<double, double>> spans_of(const Eigen::MatrixXd& x) {
+      std::vector<std::pair<double, double>> spans;
+      for (const auto& column : x.colwise()) {
+        const double width = column.maxCoeff() - column.minCoeff();
+        spans.emplace_back(column.minCoeff(), width > 0 ? width : 1);
+      }
+      return spans;
+    }
+
+    detail::GpInputs<Scalar> inputs_of(const Eigen::MatrixXd& x) const {
+      detail::GpInputs<Scalar> inputs{x, Eigen::ArrayXXd::Ones(x.rows(), x.cols()), Eigen::ArrayXXd(x.rows(), 0)};
+      for (Eigen::Index d = 0; d < x.cols(); ++d) {
+        const auto [low, width] = spans_[detail::to_size(d)];
+        inputs.x.col(d) = (inputs.x.col(d) - low) / width;
+      }
+      return inputs;
+    }
+
+    detail::GpData<Scalar> data_of(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
+      std::vector<double> targets(detail::to_size(y.size()));
+      std::transform(y.begin(), y.end(), targets.begin(), target_);
+      return {inputs_of(x), std::vector<bool>(spans_.size()), targets, std::vector(targets.size(), 1.0)};
+    }
+
+    std::vector<std::pair<double, double>> spans_;  // each column's lowest value and width
+    detail::Standardiser target_;
+    detail::GaussianProcess<Scalar> process_;
+  };
+
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
+    detail::require(x.rows() == y.size() && x.size() > 0,
+                    "x is {} by {} and y has {} rows, but they need the same rows, and at least one", x.rows(),
+                    x.cols(), y.size());
+    detail::require(x.rows() <= most_rows && x.rows() * x.size() <= 4 * most_rows * most_rows,
+                    "x is {} by {}, but GpRegressor takes up to {} rows, and rows squared times columns up to 1e8",
+                    x.rows(), x.cols(), most_rows);
+    require_finite("x", x);
+    require_finite("y", y);
+    if (parameters) check(*parameters, detail::to_size(x.cols()));
+    return {*this, x, y};
+  }
+
+ private:
+  static void require_finite(const char* name, const Eigen::Ref<const Eigen::MatrixXd>& values) {
+    for (Eigen::Index row = 0; row < values.rows(); ++row) {
+      for (const double value : values.row(row)) {
+        detail::require(is_finite(value) && std::abs(value) < 1e150,
+                        "{} has {} in row {}, but must be finite and below 1e150", name, value, row);
+      }
+    }
+  }
+
+  static void check(const GpParameters& given, std::size_t columns) {
+    detail::require(given.length_scales.size() == columns && (given.effects.empty() || given.effects.size() == columns),
+                    "there are {} length scales and {} effects for {} columns", given.length_scales.size(),
+                    given.effects.size(), columns);
+    for (const double scale : given.length_scales)
+      detail::require(is_finite(scale) && scale > 0, "a length scale is {}, but must be above 0", scale);
+    std::vector<double> variances = given.effects;
+    variances.insert(variances.end(), {given.signal, given.noise});
+    for (const double variance : variances)
+      detail::require(is_finite(variance) && variance >= 0, "a variance is {}, but must be at least 0", variance);
+    detail::require(is_finite(given.effect_scale) && given.effect_scale > 0, "effect_scale is {}, but must be above 0",
+                    given.effect_scale);
+  }
+};
+
+}  // namespace hone

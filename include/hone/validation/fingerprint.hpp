@@ -1,0 +1,44 @@
+// What a cross-validated score depends on, for a journal to compare. Journals store these hashes, so they never change.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <hone/core/random.hpp>
+#include <hone/core/schema.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/validation/cross_validator.hpp>
+
+namespace hone::detail {
+
+inline std::uint64_t hash_numbers(std::uint64_t hash, const auto& numbers) {
+  hash = mix(hash, to_size(numbers.size()));
+  for (std::size_t i = 0; i < to_size(numbers.size()); ++i) {
+    const double number = to_double(numbers.data()[i]);
+    hash = mix(hash, is_nan(number) ? 1 : std::bit_cast<std::uint64_t>(number));
+  }
+  return hash;
+}
+
+inline void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const CrossValidator& validator,
+                            std::optional<double> failure_score, Pooling pooling) {
+  const std::uint64_t cells = hash_numbers(hash_numbers(hash_numbers(0, data.x), data.y), data.weights);
+  std::uint64_t rows = 0;
+  for (std::size_t fold = 0; fold < validator.folds().size(); ++fold) {
+    const Split split = validator.folds()[fold];
+    rows = hash_numbers(hash_numbers(rows, split.train), split.test);
+  }
+  std::string metrics;
+  for (const AnyMetric& metric : validator.scorer().metrics()) metrics += (metrics.empty() ? "" : ", ") + metric.name;
+
+  fingerprint.emplace_back("data", fmt::format("{} rows, {} columns, hash {:016x}", data.rows(), data.x.cols(), cells));
+  fingerprint.emplace_back("folds", fmt::format("{}, hash {:016x}", validator.folds().size(), rows));
+  fingerprint.emplace_back("metrics", metrics);
+  if (failure_score) fingerprint.emplace_back("failure_score", *failure_score);
+  if (pooling == Pooling::pooled) fingerprint.emplace_back("pooled", true);
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,6 @@
+hone_program(mpi_search search.cpp)
+if(TARGET mpi_search)
+  target_include_directories(mpi_search PRIVATE ..)
+  add_test(NAME mpi COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${MPIEXEC_EXECUTABLE} $<TARGET_FILE:mpi_search>)
+  set_tests_properties(mpi PROPERTIES TIMEOUT 300)
+endif()

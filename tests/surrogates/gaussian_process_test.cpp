@@ -1,0 +1,114 @@
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include <hone/core/random.hpp>
+#include <hone/surrogates/gp_regressor.hpp>
+
+#include "support/catch.hpp"
+
+namespace {
+
+struct OwnRbf {
+  double operator()(double distance) const { return std::exp(-distance * distance / 2); }
+};
+
+struct NotPositiveDefinite {
+  double operator()(double distance) const { return distance < 0.7 ? 1 : -1; }
+};
+
+Eigen::MatrixXd twelve_points() {
+  Eigen::MatrixXd x(12, 2);
+  for (int i = 0; i < 12; ++i) x.row(i) << (i * 7 % 12) / 2.0, (i * 5 % 11) * 10.0;
+  return x;
+}
+
+Eigen::VectorXd wave(const Eigen::MatrixXd& x) { return x.col(0).array().sin() + x.col(1).array() / 50; }
+
+// Three means, three deviations and the log likelihood.
+void check_posterior(const auto& kernel, const std::array<double, 7>& expected) {
+  const hone::GpRegressor regressor{kernel, hone::GpParameters{.length_scales = {1.5, 40}, .signal = 2, .noise = 0.01}};
+  const auto model = regressor.fit(twelve_points(), wave(twelve_points()));
+  const auto [mean, deviation] = model.posterior(Eigen::MatrixXd{{1.3, 25}, {4.9, 88}, {9, -20}});
+  const std::array found{mean[0], mean[1], mean[2], deviation[0], deviation[1], deviation[2], model.log_likelihood()};
+  for (std::size_t i = 0; i < found.size(); ++i) CHECK(found[i] == Approx(expected[i]).epsilon(1e-8));
+}
+
+}  // namespace
+
+// Recorded from scikit-learn 1.9.1: GaussianProcessRegressor(2 * kernel, alpha=0.01, optimizer=None, normalize_y=True).
+TEST_CASE("the posterior is scikit-learn's") {
+  check_posterior(hone::Matern52{},
+                  {1.464211085, 0.7343822666, 0.8982050468, 0.4668405923, 0.8215100535, 1.379725577, -12.97800823});
+  check_posterior(hone::Matern32{},
+                  {1.390466652, 0.7251078184, 0.8879839683, 0.5930354047, 0.9283125435, 1.379494178, -13.89297612});
+  const std::array rbf{1.575696105, 0.7205817175, 0.915414752, 0.255626374, 0.5737856699, 1.379824254, -10.42596763};
+  check_posterior(hone::Rbf{}, rbf);
+  check_posterior(OwnRbf{}, rbf);
+}
+
+TEST_CASE("the likelihood's gradient matches finite differences, with choices and inactive parameters") {
+  using hone::detail::profile_of;
+  hone::Rng rng(1);
+  const auto table = [&](int columns) -> Eigen::ArrayXXd {
+    return Eigen::ArrayXXd::NullaryExpr(15, columns, [&] { return rng.uniform(); });
+  };
+  hone::detail::GpData<double> data{{table(3), Eigen::ArrayXXd::Ones(15, 3), table(2)}, {false, true, false}};
+  data.inputs.x.col(1) = (3 * data.inputs.x.col(1)).floor();
+  data.inputs.active.col(2).head(6) = 0;
+  data.inputs.x.col(2).head(6) = 0.5;
+  for (int i = 0; i < 15; ++i) {
+    data.targets.push_back(rng.normal());
+    data.noisiness.push_back(rng.uniform(0.5, 2));
+  }
+  for (const auto& kernel : {profile_of<double>(hone::Matern52{}), profile_of<double>(hone::Matern32{}),
+                             profile_of<double>(hone::Rbf{}), profile_of<double>(OwnRbf{})}) {
+    hone::detail::GaussianProcess<double> process(data, kernel);
+    std::vector<double> logs(9);
+    for (double& each : logs) each = rng.uniform(-2, 0);
+    std::vector<double> gradient;
+    process.condition(logs, &gradient);
+    for (std::size_t i = 0; i < logs.size(); ++i) {
+      const auto likelihood = [&](double shift) {
+        std::vector<double> moved = logs;
+        moved[i] += shift;
+        process.condition(moved);
+        return process.log_likelihood();
+      };
+      CHECK(gradient[i] == Approx((likelihood(1e-5) - likelihood(-1e-5)) / 2e-5).epsilon(1e-5));
+    }
+  }
+}
+
+TEST_CASE("fitting finds the noise, and which column matters") {
+  hone::Rng rng(2);
+  const Eigen::MatrixXd x = Eigen::MatrixXd::NullaryExpr(120, 2, [&] { return rng.uniform(0, 10); });
+  const Eigen::VectorXd y = x.col(0).unaryExpr([&](double u) { return std::sin(u) + 0.1 * rng.normal(); });
+  const auto model = hone::GpRegressor{}.fit(x, y);
+  const hone::GpParameters fitted = model.parameters();
+  CHECK(std::sqrt(fitted.noise * (y.array() - y.mean()).square().mean()) == Approx(0.1).margin(0.025));
+  CHECK(fitted.length_scales[1] > 4 * fitted.length_scales[0]);
+  CHECK(model.predict(Eigen::MatrixXd{{2, 5}})[0] == Approx(std::sin(2)).margin(0.1));
+}
+
+TEST_CASE("repeated points without noise, and even a faulty kernel, give a finite posterior") {
+  const hone::GpParameters exact{.length_scales = {1.5, 40}, .noise = 0};
+  const Eigen::MatrixXd same = Eigen::MatrixXd::Ones(12, 2);
+  CHECK(hone::GpRegressor<>{.parameters = exact}.fit(same, Eigen::VectorXd::LinSpaced(12, 0, 2)).predict(same)[0] ==
+        Approx(1).margin(0.05));
+  const auto faulty =
+      hone::GpRegressor{NotPositiveDefinite{}, exact}.fit(twelve_points(), wave(twelve_points())).posterior(same);
+  CHECK((faulty.mean.allFinite() && faulty.deviation.allFinite()));
+}
+
+TEST_CASE("GpRegressor names bad input") {
+  Eigen::MatrixXd x = twelve_points();
+  CHECK_THROWS_WITH(hone::GpRegressor{}.fit(x, wave(x).head(3)), mentions("y has 3 rows"));
+  CHECK_THROWS_WITH(hone::GpRegressor{}.fit(x, wave(x)).predict(x.leftCols(1)), mentions("fitted on 2"));
+  CHECK_THROWS_WITH(hone::GpRegressor{}.fit(Eigen::MatrixXd::Zero(6000, 1), Eigen::VectorXd::Zero(6000)),
+                    mentions("up to 5000"));
+  CHECK_THROWS_WITH((hone::GpRegressor<>{.parameters = hone::GpParameters{{1, 0}}}.fit(x, wave(x))),
+                    mentions("length scale is 0"));
+  x(4, 1) = hone::not_a_number;
+  CHECK_THROWS_WITH(hone::GpRegressor{}.fit(x, wave(twelve_points())), mentions("nan in row 4"));
+}
