@@ -145,3 +145,32 @@ TEST_CASE("machines refuse bad settings by name") {
   CHECK_THROWS_WITH(hone::fit(hone::Svc{.gamma = 1e9, .kernel = hone::SvmKernel::polynomial, .degree = 40}, iris),
                     mentions("the kernel overflows"));
 }
+
+TEST_CASE("calibrated probabilities are scikit-learn 1.9.1's") {
+  const hone::Dataset& iris = datasets::iris();
+  const hone::Svc svc{.gamma = 0.2, .tolerance = 1e-8, .probability = true};
+
+  // CalibratedClassifierCV with ensemble=False, on the same folds.
+  const auto binary = svc.fit(iris.x.bottomRows(100), iris.y.tail(100));
+  CHECK(datasets::largest_difference(binary.probabilities(iris.subset(hone::Rows{50, 70, 149}).x).col(1),
+                                     datasets::vector_of({0.04060659, 0.51480969, 0.90239727})) < 1e-4);
+
+  // SVC with probability=True, whose folds are random: the mean of 20 seeds.
+  const auto model = hone::fit(svc, iris);
+  CHECK(datasets::largest_difference(
+            model.probabilities(iris.subset(hone::Rows{0, 70, 149}).x).reshaped(),
+            datasets::vector_of({0.973, 0.012, 0.010, 0.014, 0.500, 0.099, 0.012, 0.488, 0.892})) < 0.03);
+
+  const auto plain = hone::fit(hone::Svc{.gamma = 0.2, .tolerance = 1e-8}, iris);
+  CHECK(plain.decision_values(iris.x) == model.decision_values(iris.x));
+  CHECK_THROWS_WITH(plain.probabilities(iris.x), mentions("probability is false"));
+}
+
+TEST_CASE("calibration copes with a lone class, a class of one row and a class without weight") {
+  const hone::Dataset& iris = datasets::iris();
+  const hone::Svc svc{.probability = true};
+  CHECK(svc.fit(iris.x.topRows(50), iris.y.head(50)).probabilities(iris.x).isOnes());
+  const Eigen::MatrixXd rare = svc.fit(iris.x.topRows(101), iris.y.head(101)).probabilities(iris.x.topRows(100));
+  CHECK((rare.rowwise().sum().isOnes() && rare.minCoeff() >= 0 && rare.col(2).mean() < 0.1));
+  CHECK(svc.fit(iris.x, iris.y, iris.y).probabilities(iris.x).col(0).maxCoeff() < 1e-5);
+}

@@ -14,7 +14,9 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/partition.hpp>
 #include <hone/models/checks.hpp>
+#include <hone/models/svm_calibration.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/models/svm_solver.hpp>
 
@@ -63,6 +65,27 @@ class SvmModel {
     return votes.array() + margins.array() / (3 * (margins.array().abs() + 1));
   }
 
+  // The likeliest class can differ from `predict`, which counts votes.
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+    requires(Kind == TaskKind::classification)
+  {
+    detail::require(calibrated_, "Svc: probability is false, so the model gives no probabilities");
+    const Eigen::Index count = std::ssize(classes_);
+    Eigen::MatrixXd shares(x.rows(), count);
+    Eigen::MatrixXd wins = Eigen::MatrixXd::Zero(count, count);
+    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
+      for (Eigen::Index i = 0; i < margins.rows(); ++i) {
+        for (Eigen::Index number = 0; const Machine& machine : machines_) {
+          const double chance = std::clamp(machine.chance(margins(i, number++)), 1e-7, 1 - 1e-7);
+          wins(machine.positive_class, machine.negative_class) = chance;
+          wins(machine.negative_class, machine.positive_class) = 1 - chance;
+        }
+        shares.row(first + i) = detail::couple(wins).transpose();
+      }
+    });
+    return shares;
+  }
+
   const std::vector<double>& classes() const
     requires(Kind == TaskKind::classification)
   {
@@ -78,6 +101,7 @@ class SvmModel {
  private:
   using Points = detail::KernelPoints<>;
   static constexpr std::string_view name = Kind == TaskKind::classification ? "Svc" : "Svr";
+  static constexpr Eigen::Index block = 64;
   static constexpr std::size_t max_pairwise_classes = 1000;
 
   struct Machine {
@@ -86,6 +110,7 @@ class SvmModel {
     double intercept = 0;
     Eigen::Index positive_class = 0;
     Eigen::Index negative_class = 0;
+    detail::Sigmoid chance{.slope = 100};  // as it stands, it is sure of a class that is unopposed
   };
 
   template <class Settings>
@@ -115,6 +140,7 @@ class SvmModel {
     detail::require(classes_.size() <= max_pairwise_classes,
                     "Svc: the target has {} classes, and at most {} are allowed", classes_.size(),
                     max_pairwise_classes);
+    calibrated_ = settings.probability;
     std::vector<Rows> members(classes_.size());
     for (Eigen::Index row = 0; row < y.size(); ++row) {
       if (detail::weight_of(weights, row) > 0) members[detail::class_index(classes_, y[row])].push_back(row);
@@ -130,6 +156,10 @@ class SvmModel {
           signs.head(std::ssize(members[positive])) = 1;
           const Eigen::ArrayXd bounds = signs * costs_of(rows, settings.c, weights);
           train(settings, points, rows, bounds.min(0.0), bounds.max(0.0), 0, signs);
+          if (calibrated_) {
+            machines_.back().chance = detail::Sigmoid::fit(held_out_margins(settings, points.subset(rows), bounds),
+                                                           signs, costs_of(rows, 1, weights));
+          }
         }
         machines_.back().positive_class = detail::to_index(positive);
         machines_.back().negative_class = detail::to_index(negative);
@@ -150,6 +180,33 @@ class SvmModel {
       machine.points.push_back(rows[detail::to_size(i)]);
       machine.coefficients.push_back(dual.coefficients[i]);
     }
+  }
+
+  // Each point's margin under a machine that was trained without it. The points are dealt to five folds in turn.
+  template <class Settings>
+  Eigen::ArrayXd held_out_margins(const Settings& settings, const Points& points, const Eigen::ArrayXd& bounds) {
+    constexpr Eigen::Index folds = 5;
+    Eigen::ArrayXd margins(points.size());
+    for (Eigen::Index fold = 0; fold < std::min(folds, points.size()); ++fold) {
+      const Split split = detail::split_where(points.size(), [&](Eigen::Index row) { return row % folds == fold; });
+      const Eigen::ArrayXd kept = detail::take_rows(bounds, split.train);
+      Eigen::ArrayXd found = Eigen::ArrayXd::Constant(std::ssize(split.test), kept[0] > 0 ? 1 : -1);
+      if (kept.minCoeff() < 0 && kept.maxCoeff() > 0) {
+        train(settings, points, split.train, kept.min(0.0), kept.max(0.0), 0, kept.sign());
+        const Machine& machine = machines_.back();
+        const Points held = points.subset(split.test);
+        found = machine.intercept;
+        for (std::size_t first = 0; first < machine.points.size(); first += block) {
+          const auto some =
+              std::span(machine.points).subspan(first, std::min<std::size_t>(block, machine.points.size() - first));
+          found.matrix() +=
+              held.against(points.subset(some)) * Eigen::VectorXd::Map(&machine.coefficients[first], std::ssize(some));
+        }
+        machines_.pop_back();
+      }
+      for (std::size_t i = 0; i < split.test.size(); ++i) margins[split.test[i]] = found[detail::to_index(i)];
+    }
+    return margins;
   }
 
   // Renumbers the machines' points from training rows to support vectors.
@@ -181,30 +238,31 @@ class SvmModel {
     support_ = Points(points.formula(), std::move(directions));
   }
 
-  // Calls visit(machine, first row, margins) on blocks of rows, so that memory stays small.
+  // Calls visit(first row, a column of margins for each machine) on blocks of rows, so that memory stays small.
   template <class Visit>
-  void for_each_margin(const Eigen::MatrixXd& x, Visit visit) const {
+  void for_each_block(const Eigen::MatrixXd& x, Visit visit) const {
     detail::check_query(name, x, centre_.size(), detail::Cells::squared);
-    constexpr Eigen::Index block = 64;
-    Eigen::VectorXd margins;
+    Eigen::MatrixXd margins;
     for (Eigen::Index first = 0; first < x.rows(); first += block) {
       const Points queries(support_.formula(),
                            x.middleRows(first, std::min(block, x.rows() - first)).rowwise() - centre_);
       const Eigen::MatrixXd kernel = queries.against(support_);
-      for (const Machine& machine : machines_) {
-        margins.setConstant(queries.size(), machine.intercept);
+      margins.resize(queries.size(), std::ssize(machines_));
+      for (Eigen::Index number = 0; const Machine& machine : machines_) {
+        auto sums = margins.col(number++);
+        sums.setConstant(machine.intercept);
         for (std::size_t i = 0; i < machine.points.size(); ++i) {
-          margins += machine.coefficients[i] * kernel.col(machine.points[i]);
+          sums += machine.coefficients[i] * kernel.col(machine.points[i]);
         }
-        visit(machine, first, margins);
       }
+      visit(first, margins);
     }
   }
 
   Eigen::VectorXd lone_margins(const Eigen::MatrixXd& x) const {
     Eigen::VectorXd all(x.rows());
-    for_each_margin(x, [&](const Machine& /*machine*/, Eigen::Index first, const Eigen::VectorXd& margins) {
-      all.segment(first, margins.size()) = margins;
+    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
+      all.segment(first, margins.rows()) = margins.col(0);
     });
     return all;
   }
@@ -217,11 +275,13 @@ class SvmModel {
   Tally tally(const Eigen::MatrixXd& x) const {
     const Eigen::MatrixXd zero = Eigen::MatrixXd::Zero(x.rows(), std::ssize(classes_));
     Tally sums{zero, zero};
-    for_each_margin(x, [&](const Machine& machine, Eigen::Index first, const Eigen::VectorXd& margins) {
-      for (Eigen::Index i = 0; i < margins.size(); ++i) {
-        ++sums.votes(first + i, margins[i] > 0 ? machine.positive_class : machine.negative_class);
-        sums.margins(first + i, machine.positive_class) += margins[i];
-        sums.margins(first + i, machine.negative_class) -= margins[i];
+    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
+      for (Eigen::Index number = 0; const Machine& machine : machines_) {
+        for (Eigen::Index row = first; const double margin : margins.col(number++)) {
+          ++sums.votes(row, margin > 0 ? machine.positive_class : machine.negative_class);
+          sums.margins(row, machine.positive_class) += margin;
+          sums.margins(row++, machine.negative_class) -= margin;
+        }
       }
     });
     return sums;
@@ -233,6 +293,7 @@ class SvmModel {
   std::vector<Machine> machines_;
   std::vector<double> classes_;
   bool converged_ = true;
+  bool calibrated_ = false;
 };
 
 namespace detail {
@@ -273,6 +334,7 @@ struct Svc {
   double tolerance = 1e-3;
   std::int64_t max_iterations = detail::default_svm_iterations;
   std::size_t cache_bytes = detail::default_svm_cache;
+  bool probability = false;  // calibrates `probabilities`, which takes five more fits
 
   template <class Fitted = Model>
   Fitted fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
