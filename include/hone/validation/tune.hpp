@@ -15,6 +15,7 @@
 #include <hone/core/error.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/minimize.hpp>
+#include <hone/pruners/racing.hpp>
 #include <hone/validation/cross_validate.hpp>
 #include <hone/validation/fingerprint.hpp>
 
@@ -52,11 +53,15 @@ inline std::vector<std::size_t> ranks_of(const Results& results) {
 }
 
 inline double validate_trial(const CrossValidator& validator, const CrossValidator::Fit& fit, TrialContext& context,
-                             bool throw_on_failure) {
+                             bool reports, bool throw_on_failure) {
   try {
-    const auto validation = validator.run(
-        fit, [&](std::span<const double> /*scores*/) { return context.stop_requested(); }, context.threads());
+    const auto give_up = [&](std::span<const double> scores) {
+      if (reports && !scores.empty()) context.report(std::ssize(scores), mean_of(scores));
+      return context.stop_requested();
+    };
+    const auto validation = validator.run(fit, give_up, context.threads());
     if (!validation) return not_a_number;
+    if (reports) context.report(to_index(validator.folds().size()), validation->score);
     keep_validation(context, *validation);
     return validation->score;
   } catch (const std::exception& error) {
@@ -144,7 +149,8 @@ Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& 
   const detail::CrossValidator validator = detail::make_validator<E>(
       data, splitter, metric, {options.train_scores, options.pooling, options.failure_score}, options.shared_bytes);
   const auto objective = [&](const E& candidate, TrialContext& context) {
-    return detail::validate_trial(validator, detail::erased_fit(candidate), context, options.throw_on_failure);
+    return detail::validate_trial(validator, detail::erased_fit(candidate), context, bool(search.pruner),
+                                  options.throw_on_failure);
   };
   Options study = detail::with_direction(search, metric.direction);
   if (study.journal)

@@ -1,0 +1,69 @@
+// Hyperband (Li and others 2018).
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include <hone/core/random.hpp>
+#include <hone/pruners/successive_halving.hpp>
+
+namespace hone {
+
+// Successive halving in several brackets, each of which starts judging a rung later than the one before. So a trial
+// that learns slowly has a chance. Trials are dealt to the brackets so that each spends about the same.
+struct Hyperband {
+  std::int64_t min_steps = 1;
+  std::optional<std::int64_t> max_steps{};  // if empty, the last step of the first complete trial
+  int reduction = 3;
+
+  struct Memory {
+    detail::FinishedTrials scouted;
+    detail::FinishedTrials finished;
+    std::optional<std::int64_t> last_step;
+    std::vector<double> shares;
+    std::vector<detail::LossesByStage> brackets;
+  } memory{};
+
+  bool should_prune(const History& history, const Record& trial) {
+    detail::check_pruner(min_steps >= 1, "Hyperband: min_steps", detail::to_double(min_steps), "at least 1");
+    detail::check_pruner(max_steps.value_or(min_steps) >= min_steps, "Hyperband: max_steps",
+                         detail::to_double(max_steps.value_or(0)), "at least min_steps");
+    detail::check_pruner(reduction >= 2, "Hyperband: reduction", reduction, "at least 2");
+    if (memory.brackets.empty() && !open_brackets(history)) return false;
+    const detail::Ladder ladder{min_steps, reduction};
+    memory.finished.for_each_new(history, [&](const Record& other) {
+      ladder.enter(history, other, memory.brackets[bracket_of(history, other)]);
+    });
+    const std::size_t bracket = bracket_of(history, trial);
+    const std::int64_t step = trial.curve.back().step;
+    return step < *memory.last_step && detail::to_size(ladder.height(step)) > bracket &&
+           ladder.drops(history, trial, memory.brackets[bracket]);
+  }
+
+ private:
+  bool open_brackets(const History& history) {
+    memory.last_step = max_steps;
+    memory.scouted.for_each_new(history, [&](const Record& other) {
+      if (!memory.last_step && other.state == TrialState::complete && !other.curve.empty()) {
+        memory.last_step = std::max(min_steps, other.curve.back().step);
+      }
+    });
+    if (!memory.last_step) return false;
+    for (auto rungs = detail::Ladder{min_steps, reduction}.height(*memory.last_step); rungs > 0; --rungs) {
+      memory.shares.push_back(std::pow(reduction, rungs) / detail::to_double(rungs));
+    }
+    memory.brackets.resize(memory.shares.size());
+    return true;
+  }
+
+  std::size_t bracket_of(const History& history, const Record& trial) const {
+    constexpr std::uint64_t apart_from_searchers = 0x6879706572;
+    return Rng(mix(history.problem().seed, apart_from_searchers), trial.number).weighted(memory.shares);
+  }
+};
+
+}  // namespace hone
