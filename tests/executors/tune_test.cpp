@@ -87,3 +87,24 @@ TEST_CASE("tune runs in processes and resumes from a journal, but not with other
   iris.x(70, 2) += 0.1;
   CHECK_THROWS_WITH(tune_neighbours({.journal = journal}, iris), mentions("data was"));
 }
+
+TEST_CASE("a journal notices a metric's settings and what the steps mean, and a raced search resumes exactly") {
+  const ScratchFolder folder;
+  const hone::Dataset iris = iris_flowers();
+  const hone::Space space{hone::param("neighbors", &hone::KnnClassifier::neighbors, hone::Int{10, 110}.step(10))};
+  const auto run = [&](const hone::F1& metric, const hone::Options& search, const hone::TuneOptions& options = {}) {
+    return hone::tune(space, iris, hone::Grid{}, hone::StratifiedKFold{}, metric, search, options);
+  };
+  const hone::Options resume{.pruner = hone::Racing{}, .journal = hone::Journal{folder / "j"}};
+  run({}, {.max_trials = 7, .pruner = resume.pruner, .journal = resume.journal});
+  CHECK_THROWS_WITH(run({.average = hone::Average::weighted}, resume), mentions("f1.average"));
+  CHECK_THROWS_WITH(run({.positive = 1}, resume), mentions("f1.positive"));
+  CHECK_THROWS_WITH(run({}, resume, {.steps = hone::Steps::rows}), mentions("steps was") && mentions("row_shares"));
+  CHECK_THROWS_WITH(run({}, resume, {.look_ahead = false}), mentions("look_ahead"));
+  CHECK_THROWS_WITH(run({}, {.journal = resume.journal}), mentions("steps was"));
+
+  const auto resumed = run({}, resume);
+  const auto straight = run({}, {.pruner = resume.pruner});
+  CHECK(straight.trials()[10].state == hone::TrialState::pruned);
+  for (const auto& trial : straight.trials()) CHECK(resumed.trials()[trial.number].curve == trial.curve);
+}

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
+#include <functional>
 #include <utility>
 
 #include <hone/core/eigen.hpp>
@@ -59,11 +61,27 @@ concept Estimator = FitsMatrix<E> || FitsWeights<E> || FitsDataset<E> || SharesW
 template <class E>
 concept Classifier = Estimator<E> && E::task == TaskKind::classification;
 
+// An estimator that is handed the whole Dataset declines with `static constexpr bool takes_weights = false;`.
+template <class E>
+concept TakesWeights = (FitsWeights<E> || FitsDataset<E> || SharesWork<E>) && !requires { requires !E::takes_weights; };
+
+// For each row, what a model fitted on all the others says of it.
+struct LeftOut {
+  Eigen::VectorXd predicted{};
+  Eigen::MatrixXd probabilities{};  // optional; a column for each class of the whole data set
+};
+
+// For estimators that can find that without a fit for each row. If it throws, the rows are fitted one by one.
+template <class E>
+concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedWork& shared) {
+  { estimator.leave_one_out(data, shared) } -> std::same_as<LeftOut>;
+};
+
 namespace detail {
 
 template <Estimator E>
 void check_takes_weights(const Dataset& data) {
-  require(data.weights.size() == 0 || FitsWeights<E> || FitsDataset<E> || SharesWork<E>,
+  require(data.weights.size() == 0 || TakesWeights<E>,
           "the data has weights, but the estimator has no fit(x, y, weights) to use them");
 }
 
@@ -72,6 +90,7 @@ void check_takes_weights(const Dataset& data) {
 // Calls the most capable `fit` that the estimator has.
 template <Estimator E>
 auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
+  detail::check_takes_weights<E>(data);
   if constexpr (SharesWork<E>) {
     return estimator.fit(data, shared);
   } else if constexpr (FitsDataset<E>) {
@@ -84,7 +103,6 @@ auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
       return estimator.fit(data.x, data.y, Eigen::VectorXd::Ones(data.rows()).eval());
     }
   } else {
-    detail::check_takes_weights<E>(data);
     return estimator.fit(data.x, data.y);
   }
 }
@@ -97,5 +115,16 @@ auto fit(const E& estimator, const Dataset& data) {
 
 template <Estimator E>
 using ModelOf = decltype(hone::fit(std::declval<const E&>(), std::declval<const Dataset&>()));
+
+// Called with the number of rounds done, from 1, and the model so far. True ends the fit.
+template <class Model>
+using AfterRound = std::function<bool(std::int64_t, const Model&)>;
+
+// For estimators that learn round by round, and can be watched and stopped.
+template <class E>
+concept FitsInRounds = Estimator<E> && requires(const E& estimator, const Dataset& data, SharedWork& shared,
+                                                const AfterRound<ModelOf<E>>& after_round) {
+  { estimator.fit(data, shared, after_round) } -> std::same_as<ModelOf<E>>;
+};
 
 }  // namespace hone

@@ -27,6 +27,19 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
 
   const std::vector<Tree>& trees() const { return trees_; }
 
+  // The forest of the first so many trees.
+  ForestModel first(int count) const {
+    detail::require(count >= 1 && count <= std::ssize(trees_), "forest: cannot take {} of its {} trees", count,
+                    trees_.size());
+    return {{trees_.begin(), trees_.begin() + count}, this->classes_};
+  }
+
+  std::size_t bytes() const {
+    std::size_t total = 0;
+    for (const Tree& tree : trees_) total += tree.bytes();
+    return total;
+  }
+
   // Each column's share of the impurity removed, averaged over the trees. All 0 if no tree has a split.
   Eigen::VectorXd importances() const {
     const auto shares = [](const Eigen::VectorXd& amounts) -> Eigen::VectorXd {
@@ -61,6 +74,7 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
 template <TaskKind Kind, Thresholds Cuts>
 struct Forest {
   static constexpr TaskKind task = Kind;
+  static constexpr bool reads_grid = true;
   using Model = ForestModel<Kind>;
 
   int trees = 100;
@@ -73,23 +87,43 @@ struct Forest {
   std::uint64_t seed = 0;
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    detail::check_at_least("forest", "trees", trees, 1);
+    return grow(trees, x, y, weights, nullptr);
+  }
+
+  // On a grid, the largest of the forests that differ only in size is grown once, and the others are its first trees.
+  Model fit(const Dataset& data, SharedWork& shared) const {
+    const auto grown = [&](int count) { return grow(count, data.x, data.y, data.weights, &shared); };
+    const GridLine<int> line = shared.line_through(*this, &Forest::trees);
+    if (line.values.size() < 2 || trees < 1 || trees > line.values.back()) return grown(trees);
+    constexpr std::size_t most_per_row = 64;  // two nodes and a leaf
+    const std::size_t most_per_tree = sizeof(Tree) + most_per_row * detail::to_size(data.rows() + data.x.cols());
+    const auto largest = shared.get_if_fits(line.key, most_per_tree * detail::to_size(line.values.back()),
+                                            [&] { return grown(line.values.back()); });
+    return largest ? largest->first(trees) : grown(trees);
+  }
+
+  bool operator==(const Forest&) const = default;
+
+ private:
+  Model grow(int count, const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights,
+             SharedWork* shared) const {
+    detail::check_at_least("forest", "trees", count, 1);
     detail::check_targets(x.rows(), y, weights);
     TreeRules rules{max_depth, max_features, min_samples_split, min_samples_leaf, criterion, Cuts};
     if (Kind == TaskKind::classification && !max_features) {
       rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
     }
     std::vector<double> classes = detail::classes_for<Kind>(y);
-    const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size());
+    const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size(),
+                              shared);
     std::vector<Tree> grown;
-    for (std::uint64_t number = 0; number < detail::to_size(trees); ++number) {
+    for (std::uint64_t number = 0; number < detail::to_size(count); ++number) {
       Rng rng(seed, number);  // so a small forest is the start of a larger one
       grown.push_back(builder.grow(rng, bootstrap ? resample(x.rows(), weights, rng) : weights));
     }
     return {std::move(grown), std::move(classes)};
   }
 
- private:
   // Draws among the rows that have weight, so that a row of weight 0 is the same as none.
   static Eigen::VectorXd resample(Eigen::Index rows, Eigen::VectorXd weights, Rng& rng) {
     if (weights.size() == 0) return bootstrap_counts(rows, rng);
@@ -114,15 +148,21 @@ struct DecisionTree {
   std::uint64_t seed = 0;
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    const Forest<Kind, Thresholds::best> lone{.trees = 1,
-                                              .max_depth = max_depth,
-                                              .max_features = max_features.value_or(static_cast<int>(x.cols())),
-                                              .min_samples_split = min_samples_split,
-                                              .min_samples_leaf = min_samples_leaf,
-                                              .bootstrap = false,
-                                              .criterion = criterion,
-                                              .seed = seed};
-    return lone.fit(x, y, weights);
+    return lone_tree(x.cols()).fit(x, y, weights);
+  }
+
+  Model fit(const Dataset& data, SharedWork& shared) const { return lone_tree(data.x.cols()).fit(data, shared); }
+
+ private:
+  Forest<Kind, Thresholds::best> lone_tree(Eigen::Index columns) const {
+    return {.trees = 1,
+            .max_depth = max_depth,
+            .max_features = max_features.value_or(static_cast<int>(columns)),
+            .min_samples_split = min_samples_split,
+            .min_samples_leaf = min_samples_leaf,
+            .bootstrap = false,
+            .criterion = criterion,
+            .seed = seed};
   }
 };
 

@@ -1,4 +1,4 @@
-// Kernel values, by matrix products. The classes are templates only so that they are compiled on use.
+// Kernel values, from dot products. The classes are templates only so that they are compiled on use.
 #pragma once
 
 #include <algorithm>
@@ -13,6 +13,8 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/partition.hpp>
+#include <hone/models/dot_products.hpp>
 
 namespace hone {
 
@@ -42,70 +44,143 @@ struct KernelFormula {
       for (int power = 1; power < degree; ++power) values *= base;
     }
   }
+
+  template <class Array>
+  Array diagonal(const Array& norms) const {
+    Array values = norms;
+    apply(values, norms, norms);
+    return values;
+  }
 };
 
-// Points, one in each row, under a kernel.
+template <class Matrix = Eigen::MatrixXd>
+struct SvmPoints {
+  SvmPoints() = default;
+  explicit SvmPoints(Matrix columns) : coordinates(std::move(columns)), norms(coordinates.colwise().squaredNorm()) {}
+
+  Matrix coordinates;    // a point in each column
+  Eigen::ArrayXd norms;  // squared
+};
+
+// The rows of a kernel matrix: a view of some points. Their dot products come from `table` if there is one.
 template <class Matrix = Eigen::MatrixXd>
 class KernelPoints {
  public:
-  KernelPoints(const KernelFormula& formula, Matrix points)
-      : formula_(formula), points_(std::move(points)), norms_(points_.rowwise().squaredNorm()) {}
+  KernelPoints(const KernelFormula& formula, const SvmPoints<Matrix>& all, Rows chosen,
+               const DotTable<Matrix>* table = nullptr)
+      : formula_(formula), all_(&all), ids_(std::move(chosen)), norms_(take_rows(all.norms, ids_)), table_(table) {
+    if (table == nullptr) {
+      panels_ = DotPanels<Matrix>(all.coordinates, ids_);
+    } else {
+      places_ = ids_;
+      for (Eigen::Index& place : places_) place = table->place_of(place);
+    }
+  }
 
-  Eigen::Index size() const { return points_.rows(); }
-  const Matrix& points() const { return points_; }
-  const KernelFormula& formula() const { return formula_; }
-  KernelPoints subset(std::span<const Eigen::Index> rows) const { return {formula_, take_rows(points_, rows)}; }
+  Eigen::Index size() const { return norms_.size(); }
+  Eigen::Index dimensions() const { return all_->coordinates.rows(); }
+  bool is_linear() const { return formula_.kind == SvmKernel::linear; }
+  Eigen::ArrayXd diagonal() const { return formula_.diagonal(norms_); }
+  KernelPoints subset(std::span<const Eigen::Index> chosen) const { return {formula_, *all_, ids_of(chosen), table_}; }
 
-  Eigen::ArrayXd diagonal() const {
-    Eigen::ArrayXd values = norms_;
-    formula_.apply(values, norms_, norms_);
+  // From places among these points to places among all.
+  Rows ids_of(std::span<const Eigen::Index> chosen) const {
+    Rows ids(chosen.begin(), chosen.end());
+    for (Eigen::Index& id : ids) id = ids_[to_size(id)];
+    return ids;
+  }
+
+  // A column for each chosen one of `others`, which may differ from the viewed points only if there is no table.
+  void fill(Eigen::Ref<Matrix> values, const SvmPoints<Matrix>& others, std::span<const Eigen::Index> chosen,
+            Eigen::Index first_row = 0) const {
+    if (table_ == nullptr) panels_.multiply(first_row, others.coordinates, chosen, values);
+    for (Eigen::Index column = 0; column < values.cols(); ++column) {
+      const Eigen::Index id = chosen[to_size(column)];
+      if (table_ != nullptr) {
+        const double* const products = table_->products_with(id);
+        for (Eigen::Index i = 0; i < values.rows(); ++i) values(i, column) = products[places_[to_size(first_row + i)]];
+      }
+      formula_.apply(values.col(column).array(), norms_.segment(first_row, values.rows()), others.norms[id]);
+    }
+  }
+
+  // The same, for columns of these points themselves, from `first` on.
+  void fill(const Eigen::Ref<Matrix>& values, Eigen::Index first) const {
+    fill(values, *all_, std::span(ids_).subspan(to_size(first)));
+  }
+
+  Matrix columns(std::span<const Eigen::Index> ids) const {
+    Matrix values(size(), ids.size());
+    fill(values, *all_, ids);
     return values;
   }
 
-  Eigen::ArrayXd column(Eigen::Index point) const {
-    const Eigen::VectorXd other = points_.row(point).transpose();
-    Eigen::ArrayXd values(size());
-    values.matrix().noalias() = points_ * other;
-    formula_.apply(values, norms_, norms_[point]);
-    return values;
-  }
-
-  // A row for each of these points, and a column for each of the others.
-  Matrix against(const KernelPoints& others) const {
-    Matrix values(size(), others.size());
-    values.noalias() = points_ * others.points_.transpose();
-    for (Eigen::Index i = 0; i < others.size(); ++i) formula_.apply(values.col(i).array(), norms_, others.norms_[i]);
-    return values;
+  // Adds factors[i] times the column of point ids[i], a block at a time so that no value leaves the processor's cache.
+  void add_columns(std::span<const Eigen::Index> ids, std::span<const double> factors, Eigen::ArrayXd& sums) const {
+    if (is_linear()) return add_linear_columns(ids, factors, sums);
+    constexpr Eigen::Index height = 384;
+    constexpr Eigen::Index batch = 8;
+    static_assert(height % DotPanels<Matrix>::width == 0);
+    Matrix values(height, batch);
+    for (Eigen::Index row = 0; row < size(); row += height) {
+      const Eigen::Index rows = std::min(height, size() - row);
+      for (Eigen::Index first = 0; first < std::ssize(ids); first += batch) {
+        const Eigen::Index count = std::min(batch, std::ssize(ids) - first);
+        fill(values.topLeftCorner(rows, count), *all_, ids.subspan(to_size(first)), row);
+        for (Eigen::Index i = 0; i < count; ++i) {
+          sums.segment(row, rows) += factors[to_size(first + i)] * values.col(i).head(rows).array();
+        }
+      }
+    }
   }
 
  private:
+  void add_linear_columns(std::span<const Eigen::Index> ids, std::span<const double> factors,
+                          Eigen::ArrayXd& sums) const {
+    Matrix direction = Matrix::Zero(dimensions(), 1);
+    for (std::size_t i = 0; i < ids.size(); ++i) direction.col(0) += factors[i] * all_->coordinates.col(ids[i]);
+    Matrix products(size(), direction.cols());
+    panels_.multiply(0, direction, row_range(0, direction.cols()), products);
+    sums += products.col(0).array();
+  }
+
   KernelFormula formula_;
-  Matrix points_;
+  const SvmPoints<Matrix>* all_;
+  Rows ids_;
   Eigen::ArrayXd norms_;
+  const DotTable<Matrix>* table_;
+  Rows places_;  // in the table
+  DotPanels<Matrix> panels_;
 };
 
 // The kernel matrix of a few hundred points. A column is computed on first use.
 template <class Matrix = Eigen::MatrixXd>
 class LazyKernelMatrix {
  public:
-  explicit LazyKernelMatrix(const KernelPoints<Matrix>& points) : points_(&points), columns_(to_size(points.size())) {}
+  explicit LazyKernelMatrix(const KernelPoints<Matrix>& points)
+      : points_(&points),
+        values_((points.size() + line - 1) / line * line, points.size()),
+        known_(to_size(points.size())) {}
 
-  const Eigen::ArrayXd& operator()(Eigen::Index point) {
-    Eigen::ArrayXd& values = columns_[to_size(point)];
-    if (values.size() > 0) return values;
-    // On wide data, one product for the whole matrix costs as much as a small share of its columns one by one.
-    if (points_->points().cols() < 128 || ++computed_ < points_->size() / 16) return values = points_->column(point);
-    const Matrix whole = points_->against(*points_);
-    for (Eigen::Index i = 0; i < whole.cols(); ++i) {
-      if (columns_[to_size(i)].size() == 0) columns_[to_size(i)] = whole.col(i).array();
+  auto operator()(Eigen::Index point) {
+    const Eigen::Index size = points_->size();
+    if (!known_[to_size(point)]) {
+      // On wide data, four columns cost little more than one.
+      const Eigen::Index together = points_->dimensions() < 128 ? 1 : 4;
+      const Eigen::Index first = point - point % together;
+      const Eigen::Index count = std::min(together, size - first);
+      points_->fill(values_.block(0, first, size, count), first);
+      std::fill_n(known_.begin() + first, count, true);
     }
-    return values;
+    return Eigen::ArrayXd::Map(&values_(0, point), size);
   }
 
  private:
+  static constexpr Eigen::Index line = 8;  // keeps the columns aligned
+
   const KernelPoints<Matrix>* points_;
-  std::vector<Eigen::ArrayXd> columns_;
-  Eigen::Index computed_ = 0;
+  Matrix values_;
+  std::vector<bool> known_;
 };
 
 // Columns of a large kernel matrix. The most recently used are kept, up to a number of bytes.
@@ -121,11 +196,10 @@ class KernelCache {
 
   // Subtracts factors[i] times column i from `sums`, for each of the chosen i.
   void subtract_columns(std::span<const Eigen::Index> chosen, const Eigen::ArrayXd& factors, Eigen::ArrayXd& sums) {
-    if (points_->formula().kind == SvmKernel::linear) {
-      const Eigen::VectorXd direction =
-          take_rows(points_->points(), chosen).transpose() * take_rows(factors, chosen).matrix();
-      sums.matrix().noalias() -= points_->points() * direction;
-      return;
+    constexpr Eigen::Index quicker_to_compute = DotPanels<Matrix>::width;  // than to keep and fetch from memory
+    if (points_->is_linear() || points_->dimensions() <= quicker_to_compute) {
+      const Eigen::ArrayXd negated = -take_rows(factors, chosen);
+      return points_->add_columns(points_->ids_of(chosen), {negated.data(), chosen.size()}, sums);
     }
     constexpr std::size_t batch_size = 32;
     for (std::size_t first = 0; first < chosen.size(); first += batch_size) {
@@ -134,7 +208,7 @@ class KernelCache {
       for (const Eigen::Index point : batch) {
         if (places_[to_size(point)] == recent_.end()) absent.push_back(point);
       }
-      const Matrix fresh = points_->against(points_->subset(absent));
+      const Matrix fresh = points_->columns(points_->ids_of(absent));
       Eigen::Index next_fresh = 0;
       for (const Eigen::Index point : batch) {
         if (const auto place = places_[to_size(point)]; place != recent_.end()) {

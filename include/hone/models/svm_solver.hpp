@@ -70,8 +70,33 @@ struct SvmDual {
     below[i] = value <= low[i] ? blocked : value > 0 ? -epsilon : epsilon;
   }
 
+  // Moves from 0 to the best multiple of an earlier solution, whose bounds were `growth` times as narrow.
+  void start_along(const Array& earlier, const Array& earlier_residuals, double growth) {
+    const Array fitted = residuals - earlier_residuals;
+    const double curvature = (earlier * fitted).sum();
+    const double slope = (earlier * residuals).sum() - epsilon * earlier.abs().sum();
+    const double factor = slope >= growth * curvature ? growth : slope > 1.01 * curvature ? slope / curvature : 1;
+    residuals -= factor * fitted;
+    for (Eigen::Index i = 0; i < size(); ++i) {
+      constexpr double rounding = 1 - 1e-14;
+      const double value = factor * earlier[i];
+      set(i, value > rounding * high[i] ? high[i] : value < rounding * low[i] ? low[i] : value);
+    }
+  }
+
   // Positive while raising one coefficient and lowering another still pays.
   double gap() const { return (residuals + above).maxCoeff() - (residuals + below).minCoeff(); }
+
+  // The coefficients that are part of some such pair.
+  Rows unsettled() const {
+    const double highest = (residuals + above).maxCoeff();
+    const double lowest = (residuals + below).minCoeff();
+    Rows rows;
+    for (Eigen::Index i = 0; i < size(); ++i) {
+      if (residuals[i] + above[i] > lowest || residuals[i] + below[i] < highest) rows.push_back(i);
+    }
+    return rows;
+  }
 
   double intercept() const {
     double sum = 0;
@@ -99,25 +124,36 @@ class SvmSolver {
   // Improves `dual` from wherever it stands. Returns whether it met the tolerance.
   static bool solve(const KernelPoints<Matrix>& points, Dual& dual, const SvmLimits& limits) {
     std::int64_t steps_left = limits.max_iterations;
-    if (dual.size() <= 2 * working_size) return optimise(points, dual, limits.tolerance, steps_left);
+    return solve(points, dual, limits.tolerance, limits.cache_bytes, steps_left);
+  }
 
-    KernelCache<Matrix> cache(points, limits.cache_bytes);
+ private:
+  static constexpr std::int64_t working_size = 256;
+
+  static bool solve(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::size_t cache_bytes,
+                    std::int64_t& steps_left) {
+    if (dual.size() <= 2 * working_size) return optimise(points, dual, tolerance, steps_left);
+
+    KernelCache<Matrix> cache(points, cache_bytes / 2);  // the other half is for the problems within this one
     Eigen::ArrayXd changes(dual.size());
     Rows working;
     while (steps_left > 0) {
       const double gap = dual.gap();
-      if (gap < limits.tolerance) return true;
-      working = next_working_set(dual, working);
-      Dual part = dual.subset(working);
+      if (gap < tolerance) return true;
+      // Once most coefficients have settled, the rest are a smaller problem, and the settled hear only of its result.
+      Rows rows = dual.unsettled();
+      const bool shrinks = std::ssize(rows) <= dual.size() / 2;
+      if (!shrinks) rows = working = next_working_set(dual, working);
+      Dual part = dual.subset(rows);
       // A part is not worth solving closely while the rest is far off.
-      const std::int64_t allowed = std::min(steps_left, 50 * working_size);
+      const std::int64_t allowed = std::min(steps_left, 50 * std::max(working_size, part.size()));
       std::int64_t unused = allowed;
-      optimise(points.subset(working), part, std::max(limits.tolerance / 2, gap / 10), unused);
+      solve(points.subset(rows), part, std::max(tolerance / 2, gap / (shrinks ? 30 : 10)), cache_bytes / 2, unused);
       steps_left -= std::max<std::int64_t>(1, allowed - unused);
 
       Rows changed;
       for (Eigen::Index i = 0; i < part.size(); ++i) {
-        const Eigen::Index row = working[to_size(i)];
+        const Eigen::Index row = rows[to_size(i)];
         changes[row] = part.coefficients[i] - dual.coefficients[row];
         if (changes[row] != 0) changed.push_back(row);
         dual.set(row, part.coefficients[i]);
@@ -126,9 +162,6 @@ class SvmSolver {
     }
     return false;
   }
-
- private:
-  static constexpr std::int64_t working_size = 256;
 
   static bool optimise(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::int64_t& steps_left) {
     constexpr double least_curvature = 1e-12;
@@ -139,7 +172,7 @@ class SvmSolver {
       const auto [up, slope] = place_of_maximum(dual.residuals + dual.above);
       const auto advantages = slope - dual.residuals - dual.below;
       if (advantages.maxCoeff() < tolerance) return true;
-      const Eigen::ArrayXd& up_column = column(up);
+      const auto up_column = column(up);
       const auto curvatures = (diagonal + diagonal[up] - 2 * up_column).max(least_curvature);
       const Eigen::Index down = place_of_maximum(advantages.max(0.0).square() / curvatures).first;
 

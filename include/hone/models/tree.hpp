@@ -47,6 +47,11 @@ class Tree {
   // For each column, the weighted impurity that its splits removed.
   const std::vector<double>& gains() const { return gains_; }
 
+  std::size_t bytes() const {
+    return sizeof(Tree) + sizeof(Node) * nodes_.size() + sizeof(Output) * outputs_.size() +
+           sizeof(std::size_t) * output_starts_.capacity() + sizeof(double) * gains_.size();
+  }
+
  private:
   friend class TreeBuilder;
   Tree() = default;

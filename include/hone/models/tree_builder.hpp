@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <span>
@@ -15,6 +16,7 @@
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/shared_work.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/ranked_columns.hpp>
 #include <hone/models/tree.hpp>
@@ -43,12 +45,22 @@ inline Eigen::VectorXd bootstrap_counts(Eigen::Index rows, Rng& rng) {
 class TreeBuilder {
  public:
   // With `classes`, y holds class numbers below it; without, targets for regression. `x` must outlive the builder.
-  TreeBuilder(const Eigen::MatrixXd& x, Eigen::VectorXd y, const TreeRules& rules = {}, std::size_t classes = 0)
+  TreeBuilder(const Eigen::MatrixXd& x, Eigen::VectorXd y, const TreeRules& rules = {}, std::size_t classes = 0,
+              SharedWork* shared = nullptr)
       : x_(&x), y_(std::move(y)), rules_(rules), classes_(classes) {
     check_input();
-    if (rules.thresholds == Thresholds::best) ranks_.emplace(x);
+    SharedWork unshared;
+    if (rules.thresholds == Thresholds::random) {
+      detail::check_cells("trees", x, detail::Cells::compared);
+    } else {
+      ranks_ = (shared != nullptr ? *shared : unshared).get(0, sizeof(std::uint32_t) * detail::to_size(x.size()), [&] {
+        detail::check_cells("trees", x, detail::Cells::compared);
+        return detail::RankedColumns(x);
+      });
+    }
   }
-  TreeBuilder(Eigen::MatrixXd&&, Eigen::VectorXd, const TreeRules& = {}, std::size_t = 0) = delete;
+  TreeBuilder(Eigen::MatrixXd&&, Eigen::VectorXd, const TreeRules& = {}, std::size_t = 0,
+              SharedWork* = nullptr) = delete;
 
   // Rows of weight 0 are left out. With no weights, every row counts once.
   Tree grow(Rng& rng, const Eigen::VectorXd& weights = {}) const {
@@ -104,7 +116,6 @@ class TreeBuilder {
 
   void check_input() const {
     detail::check_targets(x_->rows(), y_, {});
-    detail::check_cells("trees", *x_, detail::Cells::compared);
     detail::require(std::max(x_->rows(), x_->cols()) < max_extent, "trees: x must have fewer than {} rows and columns",
                     max_extent);
     detail::check_at_least("trees", "max_depth", rules_.max_depth.value_or(1), 1);
@@ -216,7 +227,7 @@ class TreeBuilder {
   Eigen::VectorXd y_;
   TreeRules rules_;
   std::size_t classes_;
-  std::optional<detail::RankedColumns> ranks_;
+  std::shared_ptr<const detail::RankedColumns> ranks_;
 };
 
 }  // namespace hone

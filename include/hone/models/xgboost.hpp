@@ -102,6 +102,15 @@ class XgboostModel {
   // Fewer than were asked for, after early stopping.
   int rounds() const { return rounds_; }
 
+  // The model as it stood after so many rounds.
+  XgboostModel first(int count) const {
+    detail::require(count >= 1 && count <= rounds_, "Xgboost: cannot take {} of its {} rounds", count, rounds_);
+    XgboostModel shorter = *this;
+    if (count < rounds_) shorter.booster_.keep_first(count);
+    shorter.rounds_ = count;
+    return shorter;
+  }
+
   // In XGBoost's own format. There the classes are numbered from 0, in the order of classes().
   void save(const std::filesystem::path& path) const {
     detail::require(path.extension() == ".json" || path.extension() == ".ubj",
@@ -125,6 +134,7 @@ class XgboostModel {
 template <TaskKind Kind>
 struct Xgboost {
   static constexpr TaskKind task = Kind;
+  static constexpr bool reads_grid = true;
   using Model = XgboostModel<Kind>;
 
   int rounds = 100;
@@ -152,7 +162,27 @@ struct Xgboost {
     return hone::fit(*this, Dataset{.x = x, .y = y, .weights = weights});
   }
 
+  // On a grid, the longest of the runs that differ only in length is made once, and the others are its first rounds.
   Model fit(const Dataset& data, SharedWork& shared) const {
+    const GridLine<int> line = shared.line_through(*this, &Xgboost::rounds);
+    if (line.values.size() < 2 || rounds < 1 || rounds > line.values.back() || !only_adds_trees()) {
+      return fit(data, shared, {});
+    }
+    struct Longest {
+      Model model;
+      mutable std::mutex in_use{};
+    };
+    Xgboost longest = *this;
+    longest.rounds = line.values.back();
+    const auto kept =
+        shared.get_if_fits(line.key, longest.most_bytes(data), [&] { return Longest{longest.fit(data, shared, {})}; });
+    if (!kept) return fit(data, shared, {});
+    const std::scoped_lock lock(kept->in_use);
+    return kept->model.first(rounds);
+  }
+
+  // The model that `after_round` is shown goes on changing, so it is good for that call only.
+  Model fit(const Dataset& data, SharedWork& shared, const AfterRound<Model>& after_round) const {
     detail::check_at_least("Xgboost", "rounds", rounds, 1);
     detail::check_at_least("Xgboost", "threads", threads, 1);
     detail::check_at_least("Xgboost", "early_stopping_rounds", early_stopping_rounds.value_or(1), 1);
@@ -161,10 +191,28 @@ struct Xgboost {
     const auto kept =
         shared.get(data_key(), bytes_per_cell * detail::to_size(data.x.size() + 2 * data.rows()), prepare);
     const std::unique_lock lock(kept->in_use, std::try_to_lock);
-    return lock ? train(*kept) : train(prepare());
+    return lock ? train(*kept, after_round) : train(prepare(), after_round);
   }
 
+  bool operator==(const Xgboost&) const = default;
+
  private:
+  // Early stopping looks ahead, and other boosters and updaters revise what earlier rounds made.
+  bool only_adds_trees() const {
+    return !early_stopping_rounds && !parameters.contains("booster") && !parameters.contains("updater") &&
+           !parameters.contains("num_parallel_tree") && !parameters.contains("rate_drop") &&
+           !parameters.contains("one_drop");
+  }
+
+  std::size_t most_bytes(const Dataset& data) const {
+    constexpr std::size_t per_leaf = 128;  // two nodes and their statistics
+    constexpr std::size_t per_row = 32;    // gradients and predictions
+    const std::size_t rows = detail::to_size(data.rows());
+    const std::size_t leaves = max_depth < 1 || max_depth > 30 ? rows : std::min(rows, std::size_t{1} << max_depth);
+    const std::size_t outputs = Kind == TaskKind::classification ? classes_of(detail::as_span(data.y)).size() : 1;
+    return outputs * (per_leaf * leaves * detail::to_size(rounds) + per_row * rows);
+  }
+
   std::optional<HoldOut> hold_out() const {
     if (!early_stopping_rounds) return std::nullopt;
     detail::require(is_finite(validation_fraction) && validation_fraction > 0 && validation_fraction < 1,
@@ -182,7 +230,7 @@ struct Xgboost {
     return key;
   }
 
-  Model train(const detail::XgboostData& data) const {
+  Model train(const detail::XgboostData& data, const AfterRound<Model>& after_round) const {
     std::vector<DMatrixHandle> matrices{data.train->handle()};
     if (data.held_out) matrices.push_back(data.held_out->handle());
     detail::XgboostBooster booster(matrices);
@@ -197,6 +245,7 @@ struct Xgboost {
         best_rounds = round + 1;
         best_loss = loss;
       }
+      if (after_round && after_round(round + 1, Model(booster, data, round + 1))) break;
     }
     if (best_rounds < rounds) booster.keep_first(best_rounds);
     return {std::move(booster), data, best_rounds};

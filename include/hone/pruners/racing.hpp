@@ -34,6 +34,7 @@ struct Racing {
     const double run = detail::to_double(trial.curve.size());
     const double deficit = detail::reported_loss(history, trial.curve.back()) -
                            detail::reported_loss(history, best->curve[trial.curve.size() - 1]);
+    if (deficit <= 0) return false;
     // A few folds say little of their own scatter, and one says nothing, so that of other trials counts too.
     constexpr double borrowed_folds = 2;
     const double variance =

@@ -1,16 +1,19 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
 #include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/validation/metric.hpp>
@@ -35,6 +38,10 @@ struct Accuracy {
 
 // How a measure of one class becomes a measure of all. `automatic` is `binary` for two classes, else `macro`.
 enum class Average { automatic, binary, macro, weighted, micro };
+
+constexpr std::string_view to_string(Average average) {
+  return std::array{"automatic", "binary", "macro", "weighted", "micro"}[static_cast<std::size_t>(average)];
+}
 
 namespace detail {
 
@@ -97,6 +104,14 @@ struct ClassMetric {
 
   Average average = Average::automatic;
   std::optional<double> positive{};  // the class that a binary average is about; the higher label if empty
+
+  // Those that differ from the defaults.
+  NamedValues settings() const {
+    NamedValues changed;
+    if (average != Average::automatic) changed.emplace_back("average", std::string(to_string(average)));
+    if (positive) changed.emplace_back("positive", *positive);
+    return changed;
+  }
 
   static bool defined_on(const Eigen::VectorXd& truth) { return varies(truth); }
   double operator()(const Predictions& p) const { return average_over_classes(p, Measure, average, positive); }

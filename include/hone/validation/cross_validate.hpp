@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
@@ -29,23 +30,39 @@ namespace detail {
 
 template <Estimator E, class S, class M>
 CrossValidator make_validator(const Dataset& data, const S& splitter, const M& metric, const ValidationOptions& options,
-                              std::size_t shared_bytes) {
+                              const Sharing& sharing) {
   check_targets(data.rows(), data.y, data.weights);
   check_takes_weights<E>(data);
   Scorer scorer = Scorer::of<ModelOf<E>>(metric);
   if constexpr (Splitter<S>) {
-    return {data, splitter.split(data), std::move(scorer), options, shared_bytes};
+    return {data, splitter.split(data), std::move(scorer), options, sharing};
   } else {
     Folds folds = default_folds(data, Classifier<E> || scorer.needs_classes());
-    return {data, std::move(folds), std::move(scorer), options, shared_bytes};
+    return {data, std::move(folds), std::move(scorer), options, sharing};
   }
 }
 
 template <Estimator E>
 CrossValidator::Fit erased_fit(const E& estimator) {
-  return [&estimator](const Dataset& train, SharedWork& shared) -> ModelHandle {
-    return std::make_shared<const ModelOf<E>>(hone::fit(estimator, train, shared));
-  };
+  using Model = ModelOf<E>;
+  CrossValidator::Fit fit{[&estimator](const Dataset& train, SharedWork& shared) -> ModelHandle {
+    return std::make_shared<const Model>(hone::fit(estimator, train, shared));
+  }};
+  if constexpr (FitsInRounds<E>) {
+    fit.in_rounds = [&estimator](const Dataset& train, SharedWork& shared,
+                                 const CrossValidator::WatchModel& watch) -> ModelHandle {
+      const AfterRound<Model> after_round = [&](std::int64_t round, const Model& model) {
+        return watch(round, &model);
+      };
+      return std::make_shared<const Model>(estimator.fit(train, shared, after_round));
+    };
+  }
+  if constexpr (LeavesOneOut<E>) {
+    fit.leave_one_out = [&estimator](const Dataset& data, SharedWork& shared) {
+      return estimator.leave_one_out(data, shared);
+    };
+  }
+  return fit;
 }
 
 }  // namespace detail
@@ -66,15 +83,19 @@ Validation cross_validate(const E& estimator, const Dataset& data, const M& metr
 }
 
 // For data that lives elsewhere: an objective that averages score(params, train rows, test rows) over the folds.
+// It reports its mean after each fold, so it can be raced.
 template <class F>
 auto cross_validated(F score, Folds folds) {
   detail::require(folds.size() > 0, "there are no folds");
   return [score = std::move(score), folds = std::move(folds)](const auto& params, TrialContext& context) {
     std::vector<double> values;
+    double sum = 0;
     for (std::size_t fold = 0; fold < folds.size(); ++fold) {
       if (fold > 0 && context.stop_requested()) return not_a_number;
       const Split split = folds[fold];
       values.push_back(score(params, split.train, split.test));
+      sum += values.back();
+      context.report(std::ssize(values), sum / detail::to_double(values.size()));
     }
     const Scores scores = detail::summarise("score", std::move(values));
     detail::keep_scores(context, "test", scores);

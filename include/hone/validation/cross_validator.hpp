@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <chrono>
+#include <cmath>
 #include <cstddef>
-#include <deque>
+#include <cstdint>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -72,22 +74,41 @@ inline std::size_t bytes_of(const Dataset& data) {
   return bytes;
 }
 
+// What the folds of a search have in common.
+struct Sharing {
+  Sharing(std::size_t bytes, std::shared_ptr<const std::any> candidates = {})
+      : budget(std::make_shared<ByteBudget>(bytes)), grid(std::move(candidates)) {}
+
+  std::shared_ptr<ByteBudget> budget;
+  std::shared_ptr<const std::any> grid;
+};
+
 class CrossValidator {
  public:
-  using Fit = std::function<ModelHandle(const Dataset&, SharedWork&)>;
+  using WatchModel = std::function<bool(std::int64_t, const void*)>;
+
+  // An estimator without its type. The last two are there if it has them.
+  struct Fit {
+    std::function<ModelHandle(const Dataset&, SharedWork&)> whole;
+    std::function<ModelHandle(const Dataset&, SharedWork&, const WatchModel&)> in_rounds{};
+    std::function<LeftOut(const Dataset&, SharedWork&)> leave_one_out{};
+  };
+
+  // Told the first metric's score on the first fold at some rounds of its fit. True abandons the candidate.
+  using AfterRound = std::function<bool(std::int64_t, double)>;
 
   // Asked between folds, with the first metric's scores so far. True abandons the candidate.
   using GiveUp = std::function<bool(std::span<const double>)>;
 
   // Whatever would fail for every candidate fails here, before any fit. `data` must outlive the validator.
-  CrossValidator(const Dataset& data, Folds folds, Scorer scorer, const ValidationOptions& options,
-                 std::size_t shared_bytes)
+  CrossValidator(const Dataset& data, Folds folds, Scorer scorer, const ValidationOptions& options, Sharing sharing)
       : data_(&data),
         folds_(std::move(folds)),
         scorer_(std::move(scorer)),
         options_(options),
         fold_bytes_(bytes_of(data)),
-        classes_(classes_in(data)) {
+        classes_(classes_in(data)),
+        sharing_(std::move(sharing)) {
     require(folds_.size() > 0, "the splitter gave no folds");
     require(is_finite(options.failure_score.value_or(0)), "failure_score is {}, and must be finite",
             options.failure_score.value_or(0));
@@ -96,13 +117,18 @@ class CrossValidator {
               "the metric {} reads the fitted model, so it cannot be pooled", metric.name);
       pooled_.push_back(options.pooling == Pooling::pooled);
     }
-    const auto budget = std::make_shared<ByteBudget>(shared_bytes);
-    for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
-      inspect(fold);
-      shared_.emplace_back(budget);
-    }
+    for (std::size_t fold = 0; fold < folds_.size(); ++fold) inspect(fold);
+    for (std::size_t store = 0; store <= folds_.size(); ++store)
+      shared_.push_back(std::make_unique<SharedWork>(sharing_.budget, sharing_.grid));
   }
 
+  // With the same data, metrics and budget. A fold that fails there always throws.
+  CrossValidator on_other_folds(Folds folds) const {
+    return {*data_, std::move(folds), scorer_, {.pooling = options_.pooling}, sharing_};
+  }
+
+  const Dataset& data() const { return *data_; }
+  bool pools_first_metric() const { return pooled_.front(); }
   const Scorer& scorer() const { return scorer_; }
   const std::vector<double>& classes() const { return classes_; }
   const std::vector<std::string>& warnings() const { return folds_.warnings; }
@@ -111,19 +137,28 @@ class CrossValidator {
 
   // Empty if the candidate was abandoned. Several threads may run candidates at once.
   // Folds run `threads` at a time but count in order, so the result does not depend on that.
-  std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}, int threads = 1) const {
+  std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}, int threads = 1,
+                                const AfterRound& after_round = {}) const {
+    const std::optional<Shortcut> shortcut = after_round ? std::nullopt : shortcut_for(fit);
+    if (shortcut) threads = 1;
     Progress progress{.test = ScoreTable(pooled_.size()), .train = ScoreTable(pooled_.size())};
     std::vector<FoldResult> wave;
     for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
       if (fold > 0 && give_up && give_up(progress.test.front())) return std::nullopt;
       const std::size_t place = fold % to_size(threads);
-      if (place == 0) wave = run_folds(fold, std::min(to_size(threads), folds_.size() - fold), fit);
+      if (place == 0) {
+        wave = run_folds(fold, std::min(to_size(threads), folds_.size() - fold), [&](std::size_t which) {
+          return shortcut ? read_fold(which, *shortcut) : run_fold(which, fit, which == 0 ? after_round : AfterRound());
+        });
+      }
+      if (wave[place].abandoned) return std::nullopt;
       record(wave[place].error ? substitute(fold, wave[place].error, progress) : std::move(wave[place]), progress);
     }
     return conclude(std::move(progress));
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   using ScoreTable = std::vector<std::vector<double>>;  // by metric, then by fold
 
   struct Side {
@@ -144,6 +179,12 @@ class CrossValidator {
     double fit_seconds = 0;
     double score_seconds = 0;
     std::exception_ptr error{};
+    bool abandoned = false;
+  };
+
+  struct Shortcut {
+    LeftOut left_out;
+    double seconds;
   };
 
   struct Progress {
@@ -158,8 +199,9 @@ class CrossValidator {
   }
 
   void inspect(std::size_t fold) {
-    const Split split = folds_[fold];
-    check_split(split, fold, data_->rows());
+    const bool lone = folds_.is_one_for_each_row_of(*data_);  // listing the training rows would take quadratic time
+    const Split split = lone ? Split{.test = {to_index(fold)}} : folds_[fold];
+    if (!lone) check_split(split, fold, data_->rows());
     const Eigen::VectorXd truth = take_rows(data_->y, split.test);
     const bool weightless =
         std::ranges::all_of(split.test, [&](Eigen::Index row) { return weight_of(data_->weights, row) == 0; });
@@ -173,7 +215,7 @@ class CrossValidator {
   }
 
   std::shared_ptr<const FoldData> data_of(std::size_t fold) const {
-    return shared_[fold].get(0, fold_bytes_, [&] {
+    return shared_[fold]->get(0, fold_bytes_, [&] {
       const Split split = folds_[fold];
       FoldData cut{{split.train, data_->subset(split.train)}, {split.test, data_->subset(split.test)}, {}};
       cut.classes = classes_in(cut.train.data);
@@ -181,34 +223,73 @@ class CrossValidator {
     });
   }
 
-  FoldResult run_fold(std::size_t fold, const Fit& fit) const {
-    using Clock = std::chrono::steady_clock;
-    const std::shared_ptr<const FoldData> cut = data_of(fold);
+  std::optional<Shortcut> shortcut_for(const Fit& fit) const {
+    if (!fit.leave_one_out || !folds_.is_one_for_each_row_of(*data_) || options_.train_scores) return std::nullopt;
     const Clock::time_point began = Clock::now();
-    const ModelHandle model = fit(cut->train.data, shared_[fold]);
-    const Clock::time_point fitted = Clock::now();
+    try {
+      LeftOut left_out = fit.leave_one_out(*data_, *shared_.back());
+      if (!scorer_.can_score(left_out, *data_, classes_.size())) return std::nullopt;
+      return Shortcut{std::move(left_out), Seconds(Clock::now() - began).count()};
+    } catch (const Error&) {  // fold by fold, it either works or fails in the usual way
+      return std::nullopt;
+    }
+  }
 
-    const auto score_side = [&](const Side& side, std::vector<double>& scores) {
-      Predictions predictions = scorer_.predict(model.get(), side.data, side.rows, cut->classes, classes_);
-      for (std::size_t i = 0; i < pooled_.size(); ++i) {
-        const bool later = pooled_[i] && &side == &cut->test;
-        scores.push_back(later ? 0 : Scorer::score(scorer_.metrics()[i], model.get(), side.data, predictions));
-      }
-      return predictions;
-    };
-    FoldResult result{.fit_seconds = Seconds(fitted - began).count()};
-    result.predictions = score_side(cut->test, result.test);
-    result.score_seconds = Seconds(Clock::now() - fitted).count();
-    if (options_.train_scores) score_side(cut->train, result.train);
+  FoldResult read_fold(std::size_t fold, const Shortcut& shortcut) const {
+    FoldResult result{.predictions = scorer_.predict(shortcut.left_out, *data_, to_index(fold), classes_),
+                      .fit_seconds = shortcut.seconds / to_double(folds_.size())};
+    result.test = scores_of(nullptr, *data_, result.predictions, true);
     return result;
   }
 
-  std::vector<FoldResult> run_folds(std::size_t first, std::size_t count, const Fit& fit) const {
+  std::vector<double> scores_of(const void* model, const Dataset& part, const Predictions& predictions,
+                                bool tested) const {
+    std::vector<double> scores(pooled_.size());
+    for (std::size_t i = 0; i < scores.size(); ++i) {
+      if (!tested || !pooled_[i]) scores[i] = Scorer::score(scorer_.metrics()[i], model, part, predictions);
+    }
+    return scores;
+  }
+
+  // Scoring costs as much as there are rounds, so it is done at 1, 2, 3, 5, 9, 16, 27...: the powers of the root of 3.
+  static bool is_checkpoint(std::int64_t round) {
+    const double power = std::round(2 * std::log(to_double(round)) / std::log(3));
+    return std::llround(std::pow(3, power / 2)) == round;
+  }
+
+  FoldResult run_fold(std::size_t fold, const Fit& fit, const AfterRound& after_round) const {
+    const std::shared_ptr<const FoldData> cut = data_of(fold);
+    const Clock::time_point began = Clock::now();
+    const auto predict = [&](const void* model, const Side& side) {
+      return scorer_.predict(model, side.data, side.rows, cut->classes, classes_);
+    };
+    bool abandoned = false;
+    const auto watch = [&](std::int64_t round, const void* model) {
+      if (!is_checkpoint(round)) return false;
+      const double score = Scorer::score(scorer_.metrics().front(), model, cut->test.data, predict(model, cut->test));
+      return abandoned = after_round(round, score);
+    };
+    const ModelHandle model = after_round && !pools_first_metric()
+                                  ? fit.in_rounds(cut->train.data, *shared_[fold], watch)
+                                  : fit.whole(cut->train.data, *shared_[fold]);
+    if (abandoned) return {.abandoned = true};
+    const Clock::time_point fitted = Clock::now();
+
+    FoldResult result{.predictions = predict(model.get(), cut->test), .fit_seconds = Seconds(fitted - began).count()};
+    result.test = scores_of(model.get(), cut->test.data, result.predictions, true);
+    result.score_seconds = Seconds(Clock::now() - fitted).count();
+    if (options_.train_scores)
+      result.train = scores_of(model.get(), cut->train.data, predict(model.get(), cut->train), false);
+    return result;
+  }
+
+  template <class Run>
+  static std::vector<FoldResult> run_folds(std::size_t first, std::size_t count, const Run& run_one) {
     std::vector<FoldResult> results(count);
     on_threads(static_cast<int>(count), [&](int thread) {
       FoldResult& result = results[to_size(thread)];
       try {
-        result = run_fold(first + to_size(thread), fit);
+        result = run_one(first + to_size(thread));
       } catch (...) {
         result.error = std::current_exception();
       }
@@ -264,8 +345,9 @@ class CrossValidator {
   ValidationOptions options_;
   std::size_t fold_bytes_;
   std::vector<double> classes_;
-  std::vector<bool> pooled_;               // by metric
-  mutable std::deque<SharedWork> shared_;  // by fold
+  Sharing sharing_;
+  std::vector<bool> pooled_;                         // by metric
+  std::vector<std::unique_ptr<SharedWork>> shared_;  // by fold, and then one for the whole data
 };
 
 }  // namespace detail

@@ -37,6 +37,9 @@ inline void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const
   fingerprint.emplace_back("data", fmt::format("{} rows, {} columns, hash {:016x}", data.rows(), data.x.cols(), cells));
   fingerprint.emplace_back("folds", fmt::format("{}, hash {:016x}", validator.folds().size(), rows));
   fingerprint.emplace_back("metrics", metrics);
+  for (const AnyMetric& metric : validator.scorer().metrics()) {
+    for (const auto& [setting, value] : metric.settings) fingerprint.emplace_back(metric.name + '.' + setting, value);
+  }
   if (failure_score) fingerprint.emplace_back("failure_score", *failure_score);
   if (pooling == Pooling::pooled) fingerprint.emplace_back("pooled", true);
 }

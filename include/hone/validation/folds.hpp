@@ -27,6 +27,19 @@ class Folds {
     };
   }
 
+  // Fold i tests row i and trains on all the others.
+  static Folds one_for_each_row(Eigen::Index rows) {
+    Folds made(detail::to_size(rows), [rows](std::size_t fold) {
+      return detail::split_where(rows, [&](Eigen::Index row) { return detail::to_size(row) == fold; });
+    });
+    made.one_for_each_row_ = true;
+    return made;
+  }
+
+  bool is_one_for_each_row_of(const Dataset& data) const {
+    return one_for_each_row_ && count_ == detail::to_size(data.rows());
+  }
+
   std::size_t size() const { return count_; }
 
   Split operator[](std::size_t fold) const {
@@ -42,6 +55,7 @@ class Folds {
  private:
   std::size_t count_;
   std::function<Split(std::size_t)> make_;
+  bool one_for_each_row_ = false;
 };
 
 // `split` may return a std::vector<Split>.

@@ -33,6 +33,7 @@ struct Predictions {
 
 // A metric has a `direction`, and is called with (const Predictions&), or with (const Model&, const Dataset&).
 // It may have a `name`, say what it `needs`, and say by `defined_on(truth)` which test parts it cannot score alone.
+// A journal compares its `settings()`, which are NamedValues.
 template <class M>
 concept Metric = requires(const M& metric) {
   { metric.direction } -> std::convertible_to<Direction>;

@@ -16,6 +16,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -32,6 +33,7 @@ struct AnyMetric {
   std::string name;
   Direction direction;
   Needs needs = Needs::numbers;
+  NamedValues settings{};
   std::function<bool(const Eigen::VectorXd&)> defined_on{};
   std::function<double(const Predictions&)> on_predictions{};     // either this
   std::function<double(const void*, const Dataset&)> on_model{};  // or this
@@ -86,6 +88,29 @@ class Scorer {
     return p;
   }
 
+  // Whether every metric can be read off these results, with no model.
+  bool can_score(const LeftOut& left_out, const Dataset& data, std::size_t classes) const {
+    if (std::ranges::any_of(metrics_, [](const AnyMetric& metric) { return bool(metric.on_model); })) return false;
+    checked(left_out.predicted, data, 1, "leave_one_out");
+    if (!needs(Needs::probabilities) && !needs(Needs::decision_values)) return true;
+    if (left_out.probabilities.size() == 0 || (needs(Needs::decision_values) && decision_values_ != nullptr))
+      return false;
+    checked(left_out.probabilities, data, classes, "leave_one_out");
+    return true;
+  }
+
+  Predictions predict(const LeftOut& left_out, const Dataset& data, Eigen::Index row,
+                      const std::vector<double>& classes) const {
+    Predictions p{.classes = classes, .rows = {row}};
+    p.truth = take_rows(data.y, p.rows);
+    p.weights = take_rows(data.weights, p.rows);
+    if (needs(Needs::numbers) || needs(Needs::labels)) p.predicted = take_rows(left_out.predicted, p.rows);
+    if (needs(Needs::probabilities) || needs(Needs::decision_values))
+      p.probabilities = take_rows(left_out.probabilities, p.rows);
+    if (needs(Needs::decision_values)) p.decision_values = p.probabilities;
+    return p;
+  }
+
   static double score(const AnyMetric& metric, const void* model, const Dataset& part, const Predictions& predictions) {
     return finite(metric, metric.on_model ? metric.on_model(model, part) : metric.on_predictions(predictions));
   }
@@ -118,6 +143,7 @@ class Scorer {
     AnyMetric erased{.name = "score", .direction = metric.direction};
     if constexpr (requires { std::string(metric.name); }) erased.name = metric.name;
     if constexpr (requires { Needs{metric.needs}; }) erased.needs = metric.needs;
+    if constexpr (requires { NamedValues(metric.settings()); }) erased.settings = metric.settings();
     if constexpr (std::invocable<const M&, const Predictions&>) {
       erased.on_predictions = metric;
       if constexpr (requires(const Eigen::VectorXd& truth) { metric.defined_on(truth); }) {

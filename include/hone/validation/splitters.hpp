@@ -132,9 +132,7 @@ struct GroupKFold {
 struct LeaveOneOut {
   static Folds split(const RowInfo& rows) {
     detail::require(rows.count >= 2, "LeaveOneOut needs at least 2 rows, but there are {}", rows.count);
-    Folds made(detail::to_size(rows.count), [count = rows.count](std::size_t fold) {
-      return detail::split_where(count, [&](Eigen::Index row) { return detail::to_size(row) == fold; });
-    });
+    Folds made = Folds::one_for_each_row(rows.count);
     detail::warn_of_ignored_groups(made, rows);
     return made;
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <any>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -16,8 +17,10 @@
 #include <hone/data/estimator.hpp>
 #include <hone/minimize.hpp>
 #include <hone/pruners/racing.hpp>
+#include <hone/pruners/successive_halving.hpp>
 #include <hone/validation/cross_validate.hpp>
 #include <hone/validation/fingerprint.hpp>
+#include <hone/validation/trial_runner.hpp>
 
 namespace hone {
 
@@ -33,6 +36,13 @@ struct TuneOptions {
 
   // The most that is kept from one candidate to the next.
   std::size_t shared_bytes = std::size_t{256} << 20;
+
+  // Lets models plan by the other candidates of a grid. Of ours, only a warm-started SVM scores differently for it.
+  bool look_ahead = true;
+
+  // What the pruner of Options judges. If there is none, folds are not pruned, and the others are halved.
+  Steps steps = Steps::folds;
+  RowShares row_shares{};
 };
 
 namespace detail {
@@ -52,22 +62,27 @@ inline std::vector<std::size_t> ranks_of(const Results& results) {
   return ranks;
 }
 
-inline double validate_trial(const CrossValidator& validator, const CrossValidator::Fit& fit, TrialContext& context,
-                             bool reports, bool throw_on_failure) {
-  try {
-    const auto give_up = [&](std::span<const double> scores) {
-      if (reports && !scores.empty()) context.report(std::ssize(scores), mean_of(scores));
-      return context.stop_requested();
-    };
-    const auto validation = validator.run(fit, give_up, context.threads());
-    if (!validation) return not_a_number;
-    if (reports) context.report(to_index(validator.folds().size()), validation->score);
-    keep_validation(context, *validation);
-    return validation->score;
-  } catch (const std::exception& error) {
-    if (throw_on_failure) throw FatalError(error.what());
-    throw;
+// The first candidates of an exhaustive search, for an estimator that plans its work by them.
+template <Domain D>
+std::shared_ptr<const std::any> grid_of(const D& space, const AnySearcher& searcher, const Options& search) {
+  if constexpr (requires { requires ValueOf<D>::reads_grid; }) {
+    if (!searcher.is_exhaustive()) return nullptr;
+    Study<ValueOf<D>> study(space, searcher, {.max_trials = 4096, .seed = search.seed, .repeats = search.repeats});
+    std::vector<ValueOf<D>> candidates;
+    while (auto trial = study.ask()) candidates.push_back(std::move(trial->params));
+    return std::make_shared<const std::any>(std::move(candidates));
+  } else {
+    return nullptr;
   }
+}
+
+// Only what differs from the defaults is added, so that older journals still resume.
+inline void add_fingerprint(NamedValues& fingerprint, const TuneOptions& options, std::optional<Steps> steps) {
+  if (!options.look_ahead) fingerprint.emplace_back("look_ahead", false);
+  if (steps) fingerprint.emplace_back("steps", std::string(to_string(*steps)));
+  if (steps != Steps::rows) return;
+  fingerprint.emplace_back("row_shares.factor", options.row_shares.factor);
+  fingerprint.emplace_back("row_shares.min_rows", options.row_shares.min_rows);
 }
 
 }  // namespace detail
@@ -146,15 +161,31 @@ Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& 
   using E = ValueOf<D>;
   detail::require(!options.failure_score || !options.throw_on_failure,
                   "failure_score and throw_on_failure contradict each other: set one");
-  const detail::CrossValidator validator = detail::make_validator<E>(
-      data, splitter, metric, {options.train_scores, options.pooling, options.failure_score}, options.shared_bytes);
-  const auto objective = [&](const E& candidate, TrialContext& context) {
-    return detail::validate_trial(validator, detail::erased_fit(candidate), context, bool(search.pruner),
-                                  options.throw_on_failure);
-  };
+  detail::require(options.steps != Steps::rounds || FitsInRounds<E>,
+                  "steps is rounds, but the estimator has no fit(data, shared, after_round)");
   Options study = detail::with_direction(search, metric.direction);
-  if (study.journal)
+  if (!study.pruner && options.steps != Steps::folds) {
+    study.pruner = options.steps == Steps::rows ? SuccessiveHalving{.reduction = options.row_shares.factor}
+                                                : SuccessiveHalving{.min_steps = 9};
+  }
+  const std::optional<Steps> steps = study.pruner ? std::optional(options.steps) : std::nullopt;
+  const detail::CrossValidator validator = detail::make_validator<E>(
+      data, splitter, metric, {options.train_scores, options.pooling, options.failure_score},
+      {options.shared_bytes, options.look_ahead ? detail::grid_of(space, searcher, search) : nullptr});
+  const detail::TrialRunner runner(validator, steps, options.row_shares,
+                                   Classifier<E> || validator.scorer().needs_classes());
+  const auto objective = [&](const E& candidate, TrialContext& context) {
+    try {
+      return runner.run(detail::erased_fit(candidate), context);
+    } catch (const std::exception& error) {
+      if (options.throw_on_failure) throw FatalError(error.what());
+      throw;
+    }
+  };
+  if (study.journal) {
     detail::add_fingerprint(study.fingerprint, data, validator, options.failure_score, options.pooling);
+    detail::add_fingerprint(study.fingerprint, options, steps);
+  }
   Trials<E> trials = optimize(objective, space, searcher, study);
   return {std::move(trials), validator, data, options.refit};
 }
