@@ -7,6 +7,7 @@
 #include <hone/journal.hpp>
 #include <hone/minimize.hpp>
 #include <hone/models.hpp>
+#include <hone/pipeline.hpp>
 #include <hone/pruners.hpp>
 #include <hone/report.hpp>
 #include <hone/searchers.hpp>

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include <hone/core/eigen.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/models/linear_model.hpp>
+
+namespace hone {
+
+// Minimises half the mean squared error + alpha * (l1_ratio * |w|₁ + (1 - l1_ratio) * |w|² / 2), by coordinate descent.
+struct ElasticNet {
+  static constexpr TaskKind task = TaskKind::regression;
+  using Model = LinearRegressionModel<>;
+
+  double alpha = 1;
+  double l1_ratio = 0.5;    // 1 is the lasso
+  double tolerance = 1e-6;  // ends when no step of a sweep moves the fit by more, in deviations of y
+  int max_iterations = 1000;
+
+  template <class Matrix = Eigen::MatrixXd>
+  LinearRegressionModel<Matrix> fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                                    const Eigen::VectorXd& weights = {}) const {
+    check();
+    const detail::LeastSquares<Matrix> problem("ElasticNet", x, y, weights);
+    const Eigen::VectorXd squares = problem.x.colwise().squaredNorm();
+    const double l1 = alpha * l1_ratio * problem.total_weight;
+    const double l2 = alpha * (1 - l1_ratio) * problem.total_weight;
+    const double negligible = detail::square(tolerance) * problem.y.squaredNorm();
+    Eigen::VectorXd residuals = problem.y;
+    LinearRegressionModel<Matrix> model{.coefficients = Eigen::VectorXd::Zero(x.cols()), .converged = false};
+    for (int sweep = 0; sweep < max_iterations && !model.converged; ++sweep) {
+      model.converged = true;
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        if (squares[column] == 0) continue;
+        double& coefficient = model.coefficients[column];
+        const double pull = problem.x.col(column).dot(residuals) + coefficient * squares[column];
+        const double moved = (pull - std::clamp(pull, -l1, l1)) / (squares[column] + l2);
+        if (moved == coefficient) continue;
+        residuals -= (moved - coefficient) * problem.x.col(column);
+        model.converged &= detail::square(moved - coefficient) * squares[column] <= negligible;
+        coefficient = moved;
+      }
+    }
+    model.intercept = problem.y_mean - model.coefficients.dot(problem.means);
+    return model;
+  }
+
+ private:
+  void check() const {
+    detail::check_at_least("ElasticNet", "alpha", alpha, 0);
+    detail::require(is_finite(l1_ratio) && l1_ratio >= 0 && l1_ratio <= 1,
+                    "ElasticNet: l1_ratio is {}, and must be from 0 to 1", l1_ratio);
+    detail::check_positive("ElasticNet", "tolerance", tolerance);
+    detail::check_at_least("ElasticNet", "max_iterations", max_iterations, 1);
+  }
+};
+
+}  // namespace hone

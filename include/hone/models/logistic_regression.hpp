@@ -1,0 +1,151 @@
+#pragma once
+
+#include <cmath>
+#include <deque>
+#include <utility>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/models/linear_model.hpp>
+
+namespace hone {
+namespace detail {
+
+// L-BFGS for a smooth, convex `loss(at, gradient)`. True once no slope is above the tolerance, or rounding ends
+// progress.
+template <class Vector, class Loss>
+bool descend(const Loss& loss, Vector& at, double tolerance, int max_iterations) {
+  struct Move {
+    Vector step;
+    Vector change;  // of the gradient
+    double curvature;
+    double share = 0;
+  };
+  std::deque<Move> moves;  // the latest first
+  Vector gradient;
+  Vector next_gradient;
+  double value = loss(at, gradient);
+  for (int iteration = 0; gradient.cwiseAbs().maxCoeff() > tolerance; ++iteration) {
+    if (iteration == max_iterations) return false;
+    Vector step = -gradient;
+    for (Move& move : moves) {
+      move.share = move.step.dot(step) / move.curvature;
+      step -= move.share * move.change;
+    }
+    if (!moves.empty()) step *= moves.front().curvature / moves.front().change.squaredNorm();
+    for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
+      step += (move->share - move->change.dot(step) / move->curvature) * move->step;
+    }
+    double next = loss(at + step, next_gradient);
+    for (int halvings = 0; next >= value + 1e-4 * gradient.dot(step); ++halvings) {
+      if (halvings == 40) return true;
+      step /= 2;
+      next = loss(at + step, next_gradient);
+    }
+    at += step;
+    value = next;
+    Vector change = next_gradient - gradient;
+    gradient = next_gradient;
+    if (const double curvature = step.dot(change); curvature > 0) {
+      moves.push_front({std::move(step), std::move(change), curvature});
+    }
+    if (moves.size() > 10) moves.pop_back();
+  }
+  return true;
+}
+
+// The penalised mean log loss, in units that give every coefficient about the same curvature.
+template <class Matrix>
+class LogisticLoss {
+ public:
+  LogisticLoss(const Matrix& x, Matrix marks, double c)
+      : marks_(std::move(marks)), shares_(marks_.rowwise().sum()), centred_(x, shares_) {
+    const double penalty = 1 / (c * shares_.sum());
+    marks_ /= shares_.sum();
+    shares_ /= shares_.sum();
+    units_.resize(x.cols());
+    for (Eigen::Index column = 0; column < x.cols(); ++column) {
+      units_[column] = 1 / std::sqrt(centred_.x.col(column).cwiseAbs2().dot(shares_) + 4 * penalty);
+      centred_.x.col(column) *= units_[column];
+    }
+    penalties_ = penalty * units_.cwiseAbs2();
+  }
+
+  Eigen::Index size() const { return (units_.size() + 1) * free_classes(); }
+
+  double operator()(const Eigen::VectorXd& at, Eigen::VectorXd& gradient) const {
+    const LinearScores<Matrix> now = unpack(at);
+    Matrix scores = Matrix::Zero(marks_.rows(), marks_.cols());
+    scores.rightCols(free_classes()).noalias() = centred_.x * now.coefficients.rightCols(free_classes());
+    scores.rowwise() += now.intercepts.transpose();
+    const Eigen::VectorXd tops = scores.rowwise().maxCoeff();
+    scores.colwise() -= tops;
+    Matrix errors = scores.array().max(-700.0).exp();
+    const Eigen::ArrayXd sums = errors.rowwise().sum();
+    errors.array().colwise() *= shares_.array() / sums;
+    errors -= marks_;
+    const Matrix pulls = penalties_.asDiagonal() * now.coefficients;
+    Matrix slopes(units_.size() + 1, free_classes());
+    slopes.topRows(units_.size()) = pulls.rightCols(free_classes());
+    slopes.topRows(units_.size()).noalias() += centred_.x.transpose() * errors.rightCols(free_classes());
+    slopes.row(units_.size()) = errors.rightCols(free_classes()).colwise().sum();
+    gradient = Eigen::VectorXd::Map(slopes.data(), slopes.size());
+    return (shares_.array() * sums.log()).sum() - marks_.cwiseProduct(scores).sum() +
+           pulls.cwiseProduct(now.coefficients).sum() / 2;
+  }
+
+  LinearScores<Matrix> in_given_units(const Eigen::VectorXd& at) const {
+    LinearScores<Matrix> scores = unpack(at);
+    scores.coefficients.array().colwise() *= units_.array();
+    scores.intercepts -= scores.coefficients.transpose() * centred_.means;
+    return scores;
+  }
+
+ private:
+  // Of two classes, the lower has no coefficients of its own.
+  Eigen::Index free_classes() const { return marks_.cols() == 2 ? 1 : marks_.cols(); }
+
+  LinearScores<Matrix> unpack(const Eigen::VectorXd& at) const {
+    Matrix all = Matrix::Zero(units_.size() + 1, marks_.cols());
+    all.rightCols(free_classes()) = Matrix::Map(at.data(), all.rows(), free_classes());
+    return {all.topRows(units_.size()), all.row(units_.size()).transpose()};
+  }
+
+  Matrix marks_;
+  Eigen::VectorXd shares_;  // of the weight, by row
+  Centred<Matrix> centred_;
+  Eigen::VectorXd units_;
+  Eigen::VectorXd penalties_;
+};
+
+}  // namespace detail
+
+// Minimises c times the sum of log losses plus half that of the squared coefficients. Multinomial beyond two classes.
+struct LogisticRegression {
+  static constexpr TaskKind task = TaskKind::classification;
+  using Model = LogOddsModel<LinearScores<>>;
+
+  double c = 1;
+  double tolerance = 1e-6;
+  int max_iterations = 1000;
+
+  template <class Matrix = Eigen::MatrixXd>
+  LogOddsModel<LinearScores<Matrix>> fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                                         const Eigen::VectorXd& weights = {}) const {
+    detail::check_positive("LogisticRegression", "c", c);
+    detail::check_positive("LogisticRegression", "tolerance", tolerance);
+    detail::check_at_least("LogisticRegression", "max_iterations", max_iterations, 1);
+    detail::check_targets(x.rows(), y, weights);
+    detail::check_cells("LogisticRegression", x, detail::Cells::squared);
+    std::vector<double> classes = classes_of(detail::as_span(y));
+    const detail::LogisticLoss<Matrix> loss(x, detail::class_weights(classes, y, weights), c);
+    Eigen::VectorXd at = Eigen::VectorXd::Zero(loss.size());
+    const bool converged = detail::descend(loss, at, tolerance, max_iterations);
+    LinearScores<Matrix> scores = loss.in_given_units(at);
+    scores.converged = converged;
+    return {std::move(scores), std::move(classes)};
+  }
+};
+
+}  // namespace hone

@@ -1,0 +1,125 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/data/estimator.hpp>
+#include <hone/data/partition.hpp>
+#include <hone/models/linear_model.hpp>
+
+namespace hone {
+namespace detail {
+
+// A class without weight is never predicted.
+inline double log_prior(double weight) { return weight > 0 ? std::log(weight) : -1e300; }
+
+template <class Matrix>
+Matrix above(const Matrix& x, double threshold) {
+  return (x.array() > threshold).template cast<double>();
+}
+
+}  // namespace detail
+
+template <class Matrix = Eigen::MatrixXd>
+struct GaussianScores {
+  Matrix means{};  // a column for each class
+  Matrix variances{};
+  Eigen::VectorXd log_priors{};
+
+  Matrix log_odds(const Matrix& x) const {
+    detail::check_query("GaussianNb", x, means.rows(), detail::Cells::squared);
+    Matrix scores = log_priors.transpose().replicate(x.rows(), 1);
+    for (Eigen::Index k = 0; k < means.cols(); ++k) {
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        const double variance = variances(column, k);
+        scores.col(k).array() -=
+            (x.col(column).array() - means(column, k)).square() / (2 * variance) + std::log(variance) / 2;
+      }
+    }
+    return scores;
+  }
+};
+
+// Each column is normal within each class.
+struct GaussianNb {
+  static constexpr TaskKind task = TaskKind::classification;
+  using Model = LogOddsModel<GaussianScores<>>;
+
+  double var_smoothing = 1e-9;  // this share of the largest column's variance is added to all
+
+  template <class Matrix = Eigen::MatrixXd>
+  LogOddsModel<GaussianScores<Matrix>> fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                                           const Eigen::VectorXd& weights = {}) const {
+    detail::check_positive("GaussianNb", "var_smoothing", var_smoothing);
+    detail::check_targets(x.rows(), y, weights);
+    detail::check_cells("GaussianNb", x, detail::Cells::squared);
+    const auto moments = [](const Matrix& part, const Eigen::VectorXd& w) {
+      const detail::Centred<Matrix> centred(part, w);
+      return std::pair(centred.means, Eigen::VectorXd(centred.x.cwiseAbs2().eval().transpose() * w / w.sum()));
+    };
+    const double widest = moments(x, Eigen::VectorXd::Ones(x.rows())).second.maxCoeff();
+    std::vector<double> classes = classes_of(detail::as_span(y));
+    const Eigen::Index count = std::ssize(classes);
+    GaussianScores<Matrix> scores{Matrix::Zero(x.cols(), count),
+                                  Matrix::Constant(x.cols(), count, widest > 0 ? var_smoothing * widest : 1),
+                                  Eigen::VectorXd(count)};
+    for (const Rows& rows : detail::rows_by_class({x.rows(), detail::as_span(y)})) {
+      const auto k = detail::to_index(detail::class_index(classes, y[rows.front()]));
+      const Eigen::VectorXd w = detail::weights_or_ones(detail::take_rows(weights, rows), std::ssize(rows));
+      scores.log_priors[k] = detail::log_prior(w.sum());
+      if (w.sum() == 0) continue;
+      const auto [means, variances] = moments(detail::take_rows(x, rows), w);
+      scores.means.col(k) = means;
+      scores.variances.col(k) += variances;
+    }
+    return {std::move(scores), std::move(classes)};
+  }
+};
+
+template <class Matrix = Eigen::MatrixXd>
+struct BernoulliScores {
+  double threshold = 0;
+  LinearScores<Matrix> of_flags{};
+
+  Matrix log_odds(const Matrix& x) const {
+    detail::check_cells("BernoulliNb", x, detail::Cells::squared);
+    return of_flags.log_odds(detail::above(x, threshold));
+  }
+};
+
+// Each column is a coin within each class: above the threshold, or not.
+struct BernoulliNb {
+  static constexpr TaskKind task = TaskKind::classification;
+  using Model = LogOddsModel<BernoulliScores<>>;
+
+  double alpha = 1;  // is added to every count
+  double threshold = 0;
+
+  template <class Matrix = Eigen::MatrixXd>
+  LogOddsModel<BernoulliScores<Matrix>> fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                                            const Eigen::VectorXd& weights = {}) const {
+    detail::check_positive("BernoulliNb", "alpha", alpha);
+    detail::require(is_finite(threshold), "BernoulliNb: threshold is {}, and must be finite", threshold);
+    detail::check_targets(x.rows(), y, weights);
+    detail::check_cells("BernoulliNb", x, detail::Cells::squared);
+    std::vector<double> classes = classes_of(detail::as_span(y));
+    const Matrix marks = detail::class_weights(classes, y, weights);
+    LinearScores<Matrix> scores{detail::above<Matrix>(x, threshold).transpose() * marks, Eigen::VectorXd(marks.cols())};
+    for (Eigen::Index k = 0; k < marks.cols(); ++k) {
+      const double total = marks.col(k).sum();
+      scores.intercepts[k] = detail::log_prior(total);
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        const double on = scores.coefficients(column, k) + alpha;
+        const double off = std::max(total - scores.coefficients(column, k), 0.0) + alpha;
+        scores.coefficients(column, k) = std::log(on / off);
+        scores.intercepts[k] += std::log(off / (on + off));
+      }
+    }
+    return {{threshold, std::move(scores)}, std::move(classes)};
+  }
+};
+
+}  // namespace hone

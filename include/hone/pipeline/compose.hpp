@@ -1,0 +1,191 @@
+// Transformers made of others: in a row, side by side, or on one kind of column.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include <hone/pipeline/selectors.hpp>
+#include <hone/pipeline/transformer.hpp>
+
+namespace hone {
+
+// Fitted steps, each of which feeds the next.
+struct FittedChain {
+  std::vector<AnyTransform> steps{};
+
+  Eigen::MatrixXd transform(Eigen::MatrixXd x) const {
+    for (const AnyTransform& step : steps) x = step.transform(x);
+    return x;
+  }
+
+  Eigen::MatrixXd inverse_transform(Eigen::MatrixXd x) const {
+    for (auto step = steps.rbegin(); step != steps.rend(); ++step) x = step->inverse_transform(x);
+    return x;
+  }
+
+  // The first step of this fitted type, such as Pca::Model, or null.
+  template <class M>
+  const M* find() const {
+    for (const AnyTransform& step : steps) {
+      if (const M* found = step.get<M>()) return found;
+    }
+    return nullptr;
+  }
+};
+
+namespace detail {
+
+inline Eigen::MatrixXd side_by_side(const std::vector<Eigen::MatrixXd>& parts, Eigen::Index rows) {
+  Eigen::Index width = 0;
+  for (const Eigen::MatrixXd& part : parts) width += part.cols();
+  Eigen::MatrixXd all(rows, width);
+  for (double* next = all.data(); const Eigen::MatrixXd& part : parts)
+    next = std::copy_n(part.data(), part.size(), next);
+  return all;
+}
+
+struct FittedUnion {
+  std::vector<AnyTransform> branches;
+
+  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
+    std::vector<Eigen::MatrixXd> parts;
+    parts.reserve(branches.size());
+    for (const AnyTransform& branch : branches) parts.push_back(branch.transform(x));
+    return side_by_side(parts, x.rows());
+  }
+};
+
+inline Transformed fit_chain(const Steps& steps, const Dataset& data) {
+  FittedChain chain;
+  bool holds_model = false;
+  Dataset current = data;
+  for (const AnyStep& step : steps) {
+    Transformed next = step.fit_transform(current);
+    chain.steps.push_back(std::move(next.fitted));
+    holds_model |= next.holds_model;
+    current.x = std::move(next.x);
+    current.columns = std::move(next.columns);
+  }
+  return {std::move(chain), std::move(current.x), std::move(current.columns), holds_model};
+}
+
+inline Transformed fit_union(const std::vector<Steps>& branches, const Dataset& data) {
+  FittedUnion fitted;
+  std::vector<Eigen::MatrixXd> parts;
+  Columns columns;
+  bool holds_model = false;
+  for (const Steps& branch : branches) {
+    Transformed part = fit_chain(branch, data);
+    part.columns.resize(to_size(part.x.cols()));
+    columns.insert(columns.end(), part.columns.begin(), part.columns.end());
+    fitted.branches.push_back(std::move(part.fitted));
+    parts.push_back(std::move(part.x));
+    holds_model |= part.holds_model;
+  }
+  if (data.columns.empty()) columns.clear();
+  return {std::move(fitted), side_by_side(parts, data.rows()), std::move(columns), holds_model};
+}
+
+inline CppText spell_as_one(const Steps& steps) {
+  return steps.size() == 1 ? steps.front().cpp() : cpp_braces("hone::Chain", spell_each(steps));
+}
+
+// A selection that is already made, as a step.
+struct Take {
+  Selection selection;
+  Selection fit(const Dataset& /*data*/) const { return selection; }
+};
+
+inline Transformed fit_on_kind(bool categorical, Steps steps, const Dataset& data) {
+  const auto of_kind = [&](bool kind) {
+    return Selection::where(data.x.cols(), [&](Eigen::Index column) { return is_categorical(data, column) == kind; });
+  };
+  const Selection chosen = of_kind(categorical);
+  if (chosen.kept.empty()) return fit_chain({}, data);
+  if (std::ssize(chosen.kept) == data.x.cols()) return fit_chain(steps, data);
+  steps.insert(steps.begin(), Take{chosen});
+  return fit_union({steps, {Take{of_kind(!categorical)}}}, data);
+}
+
+}  // namespace detail
+
+// Steps in a row. With none, it passes its input on.
+template <Step... Steps>
+struct Chain {
+  std::tuple<Steps...> steps;
+
+  Chain()
+    requires(sizeof...(Steps) > 0)
+  = default;
+  explicit Chain(Steps... parts) : steps(std::move(parts)...) {}
+
+  FittedChain fit(const Dataset& data) const { return *fit_transform(data).fitted.template get<FittedChain>(); }
+  Transformed fit_transform(const Dataset& data) const { return detail::fit_chain(active(), data); }
+  CppText cpp() const { return detail::spell_as_one(active()); }
+
+ private:
+  detail::Steps active() const { return std::apply(detail::flatten<Steps...>, steps); }
+};
+
+// The input as it is, for a union that adds to it.
+using Passthrough = Chain<>;
+
+// The outputs of several steps, side by side. A step that is switched off adds nothing.
+template <Step... Steps>
+struct FeatureUnion {
+  std::tuple<Steps...> steps;
+
+  FeatureUnion()
+    requires(sizeof...(Steps) > 0)
+  = default;
+  explicit FeatureUnion(Steps... parts) : steps(std::move(parts)...) {}
+
+  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
+  Transformed fit_transform(const Dataset& data) const { return detail::fit_union(active(), data); }
+
+  CppText cpp() const {
+    std::vector<CppText> texts;
+    for (const detail::Steps& branch : active()) texts.push_back(detail::spell_as_one(branch));
+    return detail::cpp_braces("hone::FeatureUnion", texts);
+  }
+
+ private:
+  std::vector<detail::Steps> active() const {
+    std::vector<detail::Steps> branches;
+    std::apply([&](const Steps&... each) { (branches.push_back(detail::flatten(each)), ...); }, steps);
+    std::erase_if(branches, [](const detail::Steps& branch) { return branch.empty(); });
+    return branches;
+  }
+};
+
+// A step on the columns of one kind. Its output comes first, and then the other columns as they were.
+template <Step S, bool Categorical>
+struct OnKind {
+  S step{};
+
+  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
+  Transformed fit_transform(const Dataset& data) const {
+    return detail::fit_on_kind(Categorical, detail::flatten(step), data);
+  }
+
+  CppText cpp() const {
+    const CppText inner = detail::spell_as_one(detail::flatten(step));
+    if (!inner) return std::nullopt;
+    return fmt::format("hone::{}_only({})", Categorical ? "categorical" : "numeric", *inner);
+  }
+};
+
+template <Step S>
+OnKind<S, false> numeric_only(S step) {
+  return {std::move(step)};
+}
+
+template <Step S>
+OnKind<S, true> categorical_only(S step) {
+  return {std::move(step)};
+}
+
+}  // namespace hone

@@ -1,0 +1,115 @@
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <hone/data/estimator.hpp>
+#include <hone/pipeline/any_estimator.hpp>
+#include <hone/pipeline/compose.hpp>
+#include <hone/pipeline/prefix.hpp>
+
+namespace hone {
+
+// Fitted steps, and the model that they feed. It gives whatever that model gives.
+template <FittedModel M>
+struct PipelineModel {
+  FittedChain steps;
+  M model;
+
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return model.predict(steps.transform(x)); }
+
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+    requires GivesProbabilities<M>
+  {
+    return model.probabilities(steps.transform(x));
+  }
+
+  Eigen::MatrixXd decision_values(const Eigen::MatrixXd& x) const
+    requires GivesDecisionValues<M>
+  {
+    return model.decision_values(steps.transform(x));
+  }
+
+  std::vector<double> classes() const
+    requires requires(const M& inner) { inner.classes(); }
+  {
+    return model.classes();
+  }
+};
+
+namespace detail {
+
+// The end of a pipeline: an estimator, or a variant of estimators for one task.
+template <class E>
+struct Ending {
+  static_assert(Estimator<E>,
+                "hone::Pipeline: the last step must be an estimator, or a std::variant of them. Transformers alone "
+                "make a hone::Chain.");
+  static constexpr TaskKind task = task_of<E>;
+  static const E& chosen(const E& estimator) { return estimator; }
+};
+
+template <class First, class... Others>
+struct Ending<std::variant<First, Others...>> {
+  static constexpr TaskKind task = task_of<First>;
+  static_assert(((task_of<Others> == task) && ...), "hone::Pipeline: the last step mixes classifiers and regressors.");
+
+  static AnyEstimator chosen(const std::variant<First, Others...>& estimators) {
+    return std::visit([](const auto& estimator) { return AnyEstimator(estimator); }, estimators);
+  }
+};
+
+}  // namespace detail
+
+// Steps, and then an estimator. It is an estimator itself, so validation fits every step inside the fold.
+template <class... Parts>
+  requires(sizeof...(Parts) > 0)
+struct Pipeline {
+ private:
+  static constexpr std::size_t last = sizeof...(Parts) - 1;
+  using Ending = detail::Ending<std::tuple_element_t<last, std::tuple<Parts...>>>;
+
+ public:
+  static constexpr TaskKind task = Ending::task;
+
+  std::tuple<Parts...> steps;
+
+  Pipeline() = default;
+  explicit Pipeline(Parts... parts) : steps(std::move(parts)...) {}
+
+  auto fit(const Dataset& data, SharedWork& shared) const {
+    const detail::Prefix prefix(transformers(), data, shared);
+    auto model = hone::fit(Ending::chosen(std::get<last>(steps)), prefix.output(), prefix.shared_about_output());
+    return PipelineModel<decltype(model)>{prefix.chain(), std::move(model)};
+  }
+
+  auto fit(const Dataset& data) const {
+    SharedWork unshared;
+    return fit(data, unshared);
+  }
+
+  auto fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
+    return fit(Dataset{.x = x, .y = y, .weights = weights});
+  }
+
+  // The steps that are switched on, and the estimator.
+  std::size_t length() const { return transformers().size() + 1; }
+
+  CppText cpp() const {
+    std::vector<CppText> texts = detail::spell_each(transformers());
+    texts.push_back(cpp_of(Ending::chosen(std::get<last>(steps))));
+    return detail::cpp_braces("hone::Pipeline", texts);
+  }
+
+ private:
+  detail::Steps transformers() const {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+      return detail::flatten(std::get<I>(steps)...);
+    }(std::make_index_sequence<last>{});
+  }
+};
+
+}  // namespace hone

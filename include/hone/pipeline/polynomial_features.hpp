@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include <hone/pipeline/transformer.hpp>
+
+namespace hone {
+
+// The columns, then their products up to `degree`, in scikit-learn's order. There is no constant column.
+struct PolynomialFeatures {
+  int degree = 2;
+  bool interactions_only = false;  // leaves out powers
+  int max_columns = 100'000;       // more is an error
+
+  // An earlier output column times an input column.
+  struct Product {
+    Eigen::Index earlier;
+    Eigen::Index input;
+  };
+
+  struct Model {
+    Eigen::Index inputs = 0;
+    std::vector<Product> products{};
+
+    Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
+      detail::check_width("PolynomialFeatures", x, inputs);
+      Eigen::MatrixXd all(x.rows(), inputs + std::ssize(products));
+      all.leftCols(inputs) = x;
+      for (Eigen::Index column = inputs; const auto& [earlier, input] : products) {
+        all.col(column++) = all.col(earlier).cwiseProduct(x.col(input));
+      }
+      return all;
+    }
+  };
+
+  Model fit(const Dataset& data) const {
+    detail::check_setting(degree >= 1, "PolynomialFeatures: degree", degree, "at least 1");
+    Model model{data.x.cols()};
+    const auto width = [&] { return model.inputs + std::ssize(model.products); };
+    Eigen::Index begin = 0;
+    for (int power = 1; power < degree && begin < width(); ++power) {
+      for (const Eigen::Index end = width(); begin < end; ++begin) {
+        const Eigen::Index last =
+            begin < model.inputs ? begin : model.products[detail::to_size(begin - model.inputs)].input;
+        for (Eigen::Index input = last + (interactions_only ? 1 : 0); input < model.inputs; ++input) {
+          detail::require(width() < max_columns,
+                          "PolynomialFeatures: degree {} of {} columns gives more than max_columns, which is {}",
+                          degree, model.inputs, max_columns);
+          model.products.push_back({begin, input});
+        }
+      }
+    }
+    return model;
+  }
+
+  CppText cpp() const {
+    return cpp_struct("hone::PolynomialFeatures",
+                      {{"degree", degree}, {"interactions_only", interactions_only}, {"max_columns", max_columns}});
+  }
+};
+
+}  // namespace hone

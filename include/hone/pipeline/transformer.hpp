@@ -1,0 +1,235 @@
+// What hone asks of a step that reshapes data, and the holders that hide its type.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <typeinfo>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/core/error.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/pipeline/cpp_text.hpp>
+
+namespace hone {
+
+// It may also have `inverse_transform(x)`, and `columns(input)` to describe its output, which otherwise is numeric.
+template <class M>
+concept FittedTransform = requires(const M& fitted, const Eigen::MatrixXd& x) {
+  { fitted.transform(x) } -> std::convertible_to<Eigen::MatrixXd>;
+};
+
+template <class T>
+concept Transformer = requires(const T& step, const Dataset& data) {
+  { step.fit(data) } -> FittedTransform;
+};
+
+using Columns = std::vector<ColumnInfo>;
+
+namespace detail {
+
+// An unchanging value of any type, which copies share.
+class Held {
+ public:
+  template <class T>
+    requires(!std::same_as<T, Held>)
+  explicit Held(T value) : value_(std::make_shared<const T>(std::move(value))), type_(&typeid(T)) {}
+
+  template <class T>
+  const T& as() const {
+    return *static_cast<const T*>(value_.get());
+  }
+
+  template <class T>
+  const T* get() const {
+    return *type_ == typeid(T) ? &as<T>() : nullptr;
+  }
+
+ private:
+  std::shared_ptr<const void> value_;
+  const std::type_info* type_;
+};
+
+using HeldMap = Eigen::MatrixXd (*)(const Held&, const Eigen::MatrixXd&);
+
+template <class T>
+CppText spell_held(const Held& held) {
+  return cpp_of(held.as<T>());
+}
+
+}  // namespace detail
+
+// Any fitted transformer.
+class AnyTransform {
+ public:
+  template <class M>
+    requires(!std::same_as<M, AnyTransform> && FittedTransform<M>)
+  AnyTransform(M fitted) : self_(std::move(fitted)) {
+    forward_ = [](const detail::Held& self, const Eigen::MatrixXd& x) -> Eigen::MatrixXd {
+      return self.as<M>().transform(x);
+    };
+    if constexpr (requires(const M& model, const Eigen::MatrixXd& x) { model.inverse_transform(x); }) {
+      backward_ = [](const detail::Held& self, const Eigen::MatrixXd& x) -> Eigen::MatrixXd {
+        return self.as<M>().inverse_transform(x);
+      };
+    }
+  }
+
+  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const { return forward_(self_, x); }
+
+  Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& x) const {
+    detail::require(backward_ != nullptr, "a step has no inverse_transform");
+    return backward_(self_, x);
+  }
+
+  // Null if it holds another type.
+  template <class M>
+  const M* get() const {
+    return self_.get<M>();
+  }
+
+ private:
+  detail::Held self_;
+  detail::HeldMap forward_ = nullptr;
+  detail::HeldMap backward_ = nullptr;
+};
+
+// A fitted step, and what it makes of its own training rows. A step whose `fit_transform(data)` returns one may treat
+// those rows unlike later ones.
+struct Transformed {
+  AnyTransform fitted;
+  Eigen::MatrixXd x;
+  Columns columns{};         // empty if all are numeric and nameless
+  bool holds_model = false;  // then its size is unknown, so it is not kept between candidates
+};
+
+template <Transformer T>
+Transformed fit_transform(const T& step, const Dataset& data) {
+  if constexpr (requires { step.fit_transform(data); }) {
+    return step.fit_transform(data);
+  } else {
+    auto fitted = step.fit(data);
+    Eigen::MatrixXd x = fitted.transform(data.x);
+    Columns columns;
+    if constexpr (requires { fitted.columns(columns); }) {
+      if (!data.columns.empty()) columns = fitted.columns(data.columns);
+    }
+    return {std::move(fitted), std::move(x), std::move(columns)};
+  }
+}
+
+// Any transformer, for pipelines that are put together at run time.
+class AnyStep {
+ public:
+  template <class T>
+    requires(!std::same_as<T, AnyStep> && Transformer<T>)
+  AnyStep(T step)
+      : self_(std::move(step)),
+        fit_([](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
+        spell_(detail::spell_held<T>) {}
+
+  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
+
+  Transformed fit_transform(const Dataset& data) const {
+    detail::require(data.rows() > 0, "the data has no rows");
+    detail::require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
+                    "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
+    Transformed result = fit_(self_, data);
+    detail::require(result.x.rows() == data.rows(), "a step turned {} rows into {}", data.rows(), result.x.rows());
+    return result;
+  }
+
+  CppText cpp() const { return spell_(self_); }
+
+  // Null if it holds another type.
+  template <class T>
+  const T* get() const {
+    return self_.get<T>();
+  }
+
+ private:
+  detail::Held self_;
+  Transformed (*fit_)(const detail::Held&, const Dataset&);
+  CppText (*spell_)(const detail::Held&);
+};
+
+namespace detail {
+
+template <class S>
+inline constexpr bool is_step = Transformer<S>;
+template <class S>
+inline constexpr bool is_step<std::optional<S>> = is_step<S>;
+template <class S>
+inline constexpr bool is_step<std::vector<S>> = is_step<S>;
+template <class... Ss>
+inline constexpr bool is_step<std::variant<Ss...>> = (is_step<Ss> && ...);
+
+}  // namespace detail
+
+// A transformer, or an optional, variant or vector of steps.
+template <class S>
+concept Step = detail::is_step<S>;
+
+namespace detail {
+
+using Steps = std::vector<AnyStep>;
+
+template <Step S>
+void append_steps(Steps& all, const S& step) {
+  if constexpr (Transformer<S>) {
+    all.emplace_back(step);
+  } else if constexpr (requires { step.has_value(); }) {
+    if (step) append_steps(all, *step);
+  } else if constexpr (requires { step.begin(); }) {
+    for (const auto& each : step) append_steps(all, each);
+  } else {
+    std::visit([&](const auto& chosen) { append_steps(all, chosen); }, step);
+  }
+}
+
+// The transformers that are switched on, in order.
+template <Step... Ss>
+Steps flatten(const Ss&... steps) {
+  Steps all;
+  (append_steps(all, steps), ...);
+  return all;
+}
+
+inline std::vector<CppText> spell_each(const Steps& steps) {
+  std::vector<CppText> texts;
+  texts.reserve(steps.size() + 1);
+  for (const AnyStep& step : steps) texts.push_back(step.cpp());
+  return texts;
+}
+
+// The same rows, with other columns.
+inline Dataset with_features(const Dataset& data, Eigen::MatrixXd x, Columns columns) {
+  return {std::move(x), data.y, data.weights, data.groups, std::move(columns), data.target_name, data.class_names};
+}
+
+inline bool is_categorical(const Dataset& data, Eigen::Index column) {
+  return column < std::ssize(data.columns) && data.columns[to_size(column)].is_categorical();
+}
+
+inline void check_width(std::string_view step, const Eigen::MatrixXd& x, Eigen::Index expected) {
+  require(x.cols() == expected, "{}: x has {} columns, where {} are due", step, x.cols(), expected);
+}
+
+inline void check_complete(std::string_view step, const Eigen::MatrixXd& x) {
+  for (Eigen::Index i = 0; i < x.size(); ++i) {
+    if (is_finite(x(i))) continue;
+    fail("{}: x is {} in row {}, column {}, and must be finite: an Imputer before it fills missing cells", step, x(i),
+         i % x.rows(), i / x.rows());
+  }
+}
+
+inline void check_setting(bool holds, std::string_view setting, double value, std::string_view rule) {
+  require(is_finite(value) && holds, "{} is {}, and must be {}", setting, value, rule);
+}
+
+}  // namespace detail
+}  // namespace hone
