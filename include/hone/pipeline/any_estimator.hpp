@@ -79,6 +79,15 @@ inline std::vector<double> classes_if(TaskKind task, const Dataset& data) {
   return task == TaskKind::classification ? classes_of(as_span(data.y)) : std::vector<double>{};
 }
 
+template <class E, class M>
+std::vector<double> classes_known_to([[maybe_unused]] const M& model, [[maybe_unused]] const Dataset& data) {
+  if constexpr (requires { model.classes(); }) {
+    return model.classes();
+  } else {
+    return classes_if(GivesProbabilities<M> ? TaskKind::classification : task_of<E>, data);
+  }
+}
+
 }  // namespace detail
 
 // Any estimator. Its task is not part of its type, so name a splitter and a metric to validate one.
@@ -91,9 +100,9 @@ class AnyEstimator {
       if constexpr (std::same_as<ModelOf<E>, AnyModel>) {
         return hone::fit(self.as<E>(), data, shared);
       } else {
-        const bool classifies = Classifier<E> || GivesProbabilities<ModelOf<E>>;
-        return {hone::fit(self.as<E>(), data, shared),
-                detail::classes_if(classifies ? TaskKind::classification : TaskKind::regression, data)};
+        auto model = hone::fit(self.as<E>(), data, shared);
+        std::vector<double> classes = detail::classes_known_to<E>(model, data);
+        return {std::move(model), std::move(classes)};
       }
     };
   }

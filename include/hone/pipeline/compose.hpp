@@ -58,7 +58,7 @@ struct FittedUnion {
   }
 };
 
-inline Transformed fit_chain(const Steps& steps, const Dataset& data) {
+inline Transformed fit_chain(const StepList& steps, const Dataset& data) {
   FittedChain chain;
   bool holds_model = false;
   Dataset current = data;
@@ -72,12 +72,12 @@ inline Transformed fit_chain(const Steps& steps, const Dataset& data) {
   return {std::move(chain), std::move(current.x), std::move(current.columns), holds_model};
 }
 
-inline Transformed fit_union(const std::vector<Steps>& branches, const Dataset& data) {
+inline Transformed fit_union(const std::vector<StepList>& branches, const Dataset& data) {
   FittedUnion fitted;
   std::vector<Eigen::MatrixXd> parts;
   Columns columns;
   bool holds_model = false;
-  for (const Steps& branch : branches) {
+  for (const StepList& branch : branches) {
     Transformed part = fit_chain(branch, data);
     part.columns.resize(to_size(part.x.cols()));
     columns.insert(columns.end(), part.columns.begin(), part.columns.end());
@@ -89,7 +89,7 @@ inline Transformed fit_union(const std::vector<Steps>& branches, const Dataset& 
   return {std::move(fitted), side_by_side(parts, data.rows()), std::move(columns), holds_model};
 }
 
-inline CppText spell_as_one(const Steps& steps) {
+inline CppText spell_as_one(const StepList& steps) {
   return steps.size() == 1 ? steps.front().cpp() : cpp_braces("hone::Chain", spell_each(steps));
 }
 
@@ -99,7 +99,7 @@ struct Take {
   Selection fit(const Dataset& /*data*/) const { return selection; }
 };
 
-inline Transformed fit_on_kind(bool categorical, Steps steps, const Dataset& data) {
+inline Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data) {
   const auto of_kind = [&](bool kind) {
     return Selection::where(data.x.cols(), [&](Eigen::Index column) { return is_categorical(data, column) == kind; });
   };
@@ -113,50 +113,50 @@ inline Transformed fit_on_kind(bool categorical, Steps steps, const Dataset& dat
 }  // namespace detail
 
 // Steps in a row. With none, it passes its input on.
-template <Step... Steps>
+template <Step... Parts>
 struct Chain {
-  std::tuple<Steps...> steps;
+  std::tuple<Parts...> steps;
 
   Chain()
-    requires(sizeof...(Steps) > 0)
+    requires(sizeof...(Parts) > 0)
   = default;
-  explicit Chain(Steps... parts) : steps(std::move(parts)...) {}
+  explicit Chain(Parts... parts) : steps(std::move(parts)...) {}
 
   FittedChain fit(const Dataset& data) const { return *fit_transform(data).fitted.template get<FittedChain>(); }
   Transformed fit_transform(const Dataset& data) const { return detail::fit_chain(active(), data); }
   CppText cpp() const { return detail::spell_as_one(active()); }
 
  private:
-  detail::Steps active() const { return std::apply(detail::flatten<Steps...>, steps); }
+  detail::StepList active() const { return std::apply(detail::flatten<Parts...>, steps); }
 };
 
 // The input as it is, for a union that adds to it.
 using Passthrough = Chain<>;
 
 // The outputs of several steps, side by side. A step that is switched off adds nothing.
-template <Step... Steps>
+template <Step... Parts>
 struct FeatureUnion {
-  std::tuple<Steps...> steps;
+  std::tuple<Parts...> steps;
 
   FeatureUnion()
-    requires(sizeof...(Steps) > 0)
+    requires(sizeof...(Parts) > 0)
   = default;
-  explicit FeatureUnion(Steps... parts) : steps(std::move(parts)...) {}
+  explicit FeatureUnion(Parts... parts) : steps(std::move(parts)...) {}
 
   AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
   Transformed fit_transform(const Dataset& data) const { return detail::fit_union(active(), data); }
 
   CppText cpp() const {
     std::vector<CppText> texts;
-    for (const detail::Steps& branch : active()) texts.push_back(detail::spell_as_one(branch));
+    for (const detail::StepList& branch : active()) texts.push_back(detail::spell_as_one(branch));
     return detail::cpp_braces("hone::FeatureUnion", texts);
   }
 
  private:
-  std::vector<detail::Steps> active() const {
-    std::vector<detail::Steps> branches;
-    std::apply([&](const Steps&... each) { (branches.push_back(detail::flatten(each)), ...); }, steps);
-    std::erase_if(branches, [](const detail::Steps& branch) { return branch.empty(); });
+  std::vector<detail::StepList> active() const {
+    std::vector<detail::StepList> branches;
+    std::apply([&](const Parts&... each) { (branches.push_back(detail::flatten(each)), ...); }, steps);
+    std::erase_if(branches, [](const detail::StepList& branch) { return branch.empty(); });
     return branches;
   }
 };

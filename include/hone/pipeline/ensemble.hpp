@@ -57,7 +57,7 @@ struct EnsembleMember {
   double weight;
   AnyEstimator estimator;
 
-  CppText cpp() const { return detail::cpp_braces("", {cpp_of(weight), estimator.cpp()}); }
+  CppText cpp() const { return detail::cpp_braces("\n      ", {cpp_of(weight), estimator.cpp()}); }
 };
 
 template <TaskKind Kind>

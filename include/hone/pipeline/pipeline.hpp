@@ -105,7 +105,7 @@ struct Pipeline {
   }
 
  private:
-  detail::Steps transformers() const {
+  detail::StepList transformers() const {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
       return detail::flatten(std::get<I>(steps)...);
     }(std::make_index_sequence<last>{});

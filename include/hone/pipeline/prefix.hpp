@@ -17,7 +17,7 @@ namespace hone::detail {
 class Prefix {
  public:
   // `data` and `shared` must outlive it.
-  Prefix(const Steps& steps, const Dataset& data, SharedWork& shared) : data_(&data), shared_(&shared) {
+  Prefix(const StepList& steps, const Dataset& data, SharedWork& shared) : data_(&data), shared_(&shared) {
     for (const AnyStep& step : steps) extend(step);
   }
 
@@ -59,10 +59,11 @@ class Prefix {
   std::shared_ptr<const Stage> make(const AnyStep& step) {
     Transformed made = step.fit_transform(output());
     shareable_ &= !made.holds_model;
-    const auto stage = std::make_shared<Stage>(Stage{std::move(made.fitted),
-                                                     with_features(*data_, std::move(made.x), std::move(made.columns)),
-                                                     std::make_shared<SharedWork>()});
-    if (shareable_) shared_->get(key_, bytes_of(stage->output), [&] { return stage; });
+    auto stage = std::make_shared<Stage>(
+        Stage{std::move(made.fitted), with_features(*data_, std::move(made.x), std::move(made.columns)), nullptr});
+    const bool kept = shareable_ && shared_->get_if_fits(key_, bytes_of(stage->output), [&] { return stage; });
+    if (kept) stage->about_output = shared_->branch(key_);
+    if (!stage->about_output) stage->about_output = std::make_shared<SharedWork>();
     return stage;
   }
 
@@ -80,7 +81,7 @@ class Prefix {
   SharedWork* shared_;
   FittedChain chain_;
   std::shared_ptr<const Stage> stage_;
-  std::uint64_t key_ = 0;
+  std::uint64_t key_ = 1;
   bool shareable_ = true;
 };
 

@@ -176,10 +176,10 @@ concept Step = detail::is_step<S>;
 
 namespace detail {
 
-using Steps = std::vector<AnyStep>;
+using StepList = std::vector<AnyStep>;
 
 template <Step S>
-void append_steps(Steps& all, const S& step) {
+void append_steps(StepList& all, const S& step) {
   if constexpr (Transformer<S>) {
     all.emplace_back(step);
   } else if constexpr (requires { step.has_value(); }) {
@@ -193,13 +193,13 @@ void append_steps(Steps& all, const S& step) {
 
 // The transformers that are switched on, in order.
 template <Step... Ss>
-Steps flatten(const Ss&... steps) {
-  Steps all;
+StepList flatten(const Ss&... steps) {
+  StepList all;
   (append_steps(all, steps), ...);
   return all;
 }
 
-inline std::vector<CppText> spell_each(const Steps& steps) {
+inline std::vector<CppText> spell_each(const StepList& steps) {
   std::vector<CppText> texts;
   texts.reserve(steps.size() + 1);
   for (const AnyStep& step : steps) texts.push_back(step.cpp());
