@@ -1,4 +1,8 @@
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include <libsvm/svm.h>
@@ -173,4 +177,13 @@ TEST_CASE("calibration copes with a lone class, a class of one row and a class w
   const Eigen::MatrixXd rare = svc.fit(iris.x.topRows(101), iris.y.head(101)).probabilities(iris.x.topRows(100));
   CHECK((rare.rowwise().sum().isOnes() && rare.minCoeff() >= 0 && rare.col(2).mean() < 0.1));
   CHECK(svc.fit(iris.x, iris.y, iris.y).probabilities(iris.x).col(0).maxCoeff() < 1e-5);
+}
+
+TEST_CASE("the Gaussian kernel is the standard library's exponential") {
+  const Eigen::ArrayXd squared_distances = Eigen::ArrayXd::LinSpaced(1001, 0, 20).square();
+  std::vector<double> values(1001);  // dot products with the origin
+  hone::detail::KernelFormula{.gamma = 0.7}.apply(std::span(values), squared_distances.data(), 0.0);
+  const auto exact = squared_distances.unaryExpr([](double distance) { return std::exp(-0.7 * distance); });
+  CHECK((Eigen::ArrayXd::Map(values.data(), 1001) - exact).abs().maxCoeff() < 3e-14);
+  CHECK(std::ranges::is_sorted(values, std::greater{}));
 }

@@ -120,3 +120,15 @@ TEST_CASE("trees refuse bad settings and data by name") {
   CHECK_THROWS_WITH(Forest{}.fit(iris.x, iris.y, -iris.y), mentions("the weight of row 50 is -1"));
   CHECK_THROWS_WITH(hone::fit(Forest{.trees = 1}, iris).predict(iris.x.leftCols(3)), mentions("x has 3 columns"));
 }
+
+TEST_CASE("columns of few values, which are not sorted, give the same trees") {
+  hone::Dataset data{.x = datasets::noise(300, 4, 3), .weights = Eigen::VectorXd::Zero(300)};
+  data.y = (data.x.rowwise().sum() + datasets::noise(300, 1, 4)).array().round();
+  data.x.topRows(200) = (3 * data.x.topRows(200)).array().round();
+  data.weights.head(200).setOnes();  // the rows without weight only give the columns many values
+  const hone::Dataset few = data.subset(hone::detail::row_range(0, 200));
+  const hone::RandomForestClassifier classifier{.trees = 3, .min_samples_leaf = 2};
+  CHECK(hone::fit(classifier, data).importances() == hone::fit(classifier, few).importances());
+  const hone::RandomForestRegressor regressor{.trees = 3};
+  CHECK(hone::fit(regressor, data).predict(data.x) == hone::fit(regressor, few).predict(data.x));
+}

@@ -6,6 +6,7 @@
 #include <limits>
 #include <numeric>
 #include <span>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -20,9 +21,34 @@ struct Neighbor {
   Eigen::Index row;
 
   bool operator<(const Neighbor& other) const {
-    return squared_distance < other.squared_distance || (squared_distance == other.squared_distance && row < other.row);
+    return squared_distance == other.squared_distance ? row < other.row : squared_distance < other.squared_distance;
   }
 };
+
+// Quicksort, or with `wanted` only as much of it as puts that item in its place. The standard library's versions
+// branch on each comparison, and half of those branches are mispredicted.
+inline void order_neighbors(Neighbor* first, Neighbor* last, const Neighbor* wanted, int rounds_left = 64) {
+  while (last - first > 1) {
+    if (--rounds_left == 0) return std::sort(first, last);
+    std::swap(first[(last - first) / 2], last[-1]);
+    const Neighbor pivot = last[-1];
+    Neighbor* middle = first;
+    for (Neighbor* next = first; next != last - 1; ++next) {
+      const bool nearer = *next < pivot;
+      std::swap(next->squared_distance, middle->squared_distance);  // a whole item would stall on these narrow stores
+      std::swap(next->row, middle->row);
+      middle += nearer;
+    }
+    std::swap(*middle, last[-1]);
+    if (wanted == nullptr) order_neighbors(first, middle, nullptr, rounds_left);
+    if (wanted == middle) return;
+    if (wanted != nullptr && wanted < middle) {
+      last = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+}
 
 // The nearest `count` of the candidates offered so far.
 class NearestSoFar {
@@ -46,13 +72,13 @@ class NearestSoFar {
 
   std::span<const Neighbor> nearest_first() {
     trim();
-    std::sort(kept_.begin(), kept_.end());
+    order_neighbors(kept_.data(), kept_.data() + count_, nullptr);
     return kept_;
   }
 
  private:
   void trim() {
-    std::nth_element(kept_.begin(), kept_.begin() + to_index(count_ - 1), kept_.end());
+    order_neighbors(kept_.data(), kept_.data() + kept_.size(), &kept_[count_ - 1]);
     kept_.resize(count_);
     bound_ = kept_.back();
   }

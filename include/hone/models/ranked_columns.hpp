@@ -41,6 +41,7 @@ void radix_sort(std::span<Item> items, std::span<Item> spare, int bits, Key key)
 class RankedColumns {
  public:
   static constexpr std::uint32_t missing = ~std::uint32_t{0};
+  static constexpr std::uint32_t few = 64;
 
   explicit RankedColumns(const Eigen::MatrixXd& x) : rows_(to_size(x.rows())), ranks_(to_size(x.size()), missing) {
     std::vector<Cell> cells;
@@ -50,11 +51,15 @@ class RankedColumns {
       for (std::uint32_t row = 0; row < rows_; ++row) {
         if (const double value = x(row, column); !is_nan(value)) cells.push_back({ordered_bits(value), row});
       }
-      rank(cells, std::span(spare).first(cells.size()), &ranks_[to_size(column) * rows_]);
+      const std::uint32_t highest = rank(cells, std::span(spare).first(cells.size()), &ranks_[to_size(column) * rows_]);
+      few_values_.push_back(cells.size() == rows_ && highest < few);
     }
   }
 
   const std::uint32_t* column(std::size_t index) const { return &ranks_[index * rows_]; }
+
+  // Whether the column has at most `few` values, and none missing.
+  bool has_few_values(std::size_t index) const { return few_values_[index]; }
 
  private:
   struct Cell {
@@ -68,7 +73,8 @@ class RankedColumns {
     return value < 0 ? zero - magnitude_bits(value) : zero + magnitude_bits(value);
   }
 
-  static void rank(std::span<Cell> cells, std::span<Cell> spare, std::uint32_t* ranks) {
+  // Returns the highest rank.
+  static std::uint32_t rank(std::span<Cell> cells, std::span<Cell> spare, std::uint32_t* ranks) {
     std::uint64_t varying = 0;
     for (const Cell& cell : cells) varying |= cell.key ^ cells.front().key;
     const int skipped = varying == 0 ? 0 : std::countr_zero(varying);  // small whole numbers differ in few bits
@@ -79,10 +85,12 @@ class RankedColumns {
       if (i > 0 && cells[i].key != cells[i - 1].key) ++place;
       ranks[cells[i].row] = place;
     }
+    return place;
   }
 
   std::size_t rows_;
   std::vector<std::uint32_t> ranks_;
+  std::vector<bool> few_values_;
 };
 
 }  // namespace hone::detail

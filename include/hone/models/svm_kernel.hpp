@@ -33,23 +33,48 @@ struct KernelFormula {
   double coef0 = 0;
 
   // Turns the dot products of many points with one into kernel values. The norms are squared.
-  template <class Values, class Norms, class Norm>
-  void apply(Values&& values, const Norms& norms, const Norm& other_norm) const {
+  template <class Scalar>
+  void apply(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
     if (kind == SvmKernel::rbf) {
-      constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
-      values = (gamma * (2 * values - norms - other_norm)).min(0.0).max(negligible).exp();
+      using Traits = Eigen::internal::packet_traits<Scalar>;
+      std::size_t i = 0;
+      for (; i + Traits::size <= values.size(); i += Traits::size) {
+        gaussian<typename Traits::type>(&values[i], norms + i, other_norm);
+      }
+      for (; i < values.size(); ++i) gaussian<Scalar>(&values[i], norms + i, other_norm);
     } else if (kind == SvmKernel::polynomial) {
-      const Eigen::ArrayXd base = gamma * values + coef0;
-      values = base;
-      for (int power = 1; power < degree; ++power) values *= base;
+      auto powers = Eigen::ArrayX<Scalar>::Map(values.data(), std::ssize(values));
+      const Eigen::ArrayX<Scalar> base = gamma * powers + coef0;
+      powers = base;
+      for (int power = 1; power < degree; ++power) powers *= base;
     }
   }
 
   template <class Array>
-  Array diagonal(const Array& norms) const {
-    Array values = norms;
-    apply(values, norms, norms);
-    return values;
+  Array diagonal(Array norms) const {
+    if (kind == SvmKernel::rbf) return Array::Ones(norms.size());
+    apply<typename Array::Scalar>({norms.data(), to_size(norms.size())}, norms.data(), 0);
+    return norms;
+  }
+
+ private:
+  // exp(x) is exp(x / 128) squared seven times. That is right to 3e-14, and much quicker than a general exponential.
+  template <class Packet>
+  EIGEN_ALWAYS_INLINE void gaussian(double* values, const double* norms, double other_norm) const {
+    namespace simd = Eigen::internal;
+    const auto all = [](double value) { return simd::pset1<Packet>(value); };
+    constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
+    const Packet dots = simd::ploadu<Packet>(values);
+    const Packet closeness =
+        simd::psub(simd::padd(dots, dots), simd::padd(simd::ploadu<Packet>(norms), all(other_norm)));
+    const Packet x = simd::pmax(simd::pmin(simd::pmul(closeness, all(gamma / 128)), all(0)), all(negligible / 128));
+    constexpr double series[] = {1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1};
+    Packet value = all(1.0 / 5040);
+#pragma GCC unroll 7
+    for (const double term : series) value = simd::pmadd(value, x, all(term));
+#pragma GCC unroll 7
+    for (int i = 0; i < 7; ++i) value = simd::pmul(value, value);
+    simd::pstoreu(values, value);
   }
 };
 
@@ -72,8 +97,11 @@ class KernelPoints {
     if (table == nullptr) {
       panels_ = DotPanels<Matrix>(all.coordinates, ids_);
     } else {
-      places_ = ids_;
-      for (Eigen::Index& place : places_) place = table->place_of(place);
+      for (Eigen::Index row = 0; row < size(); ++row) {
+        const Eigen::Index place = table->place_of(ids_[to_size(row)]);
+        if (runs_.empty() || place != runs_.back().place + runs_.back().length) runs_.push_back({row, place, 0});
+        ++runs_.back().length;
+      }
     }
   }
 
@@ -96,11 +124,9 @@ class KernelPoints {
     if (table_ == nullptr) panels_.multiply(first_row, others.coordinates, chosen, values);
     for (Eigen::Index column = 0; column < values.cols(); ++column) {
       const Eigen::Index id = chosen[to_size(column)];
-      if (table_ != nullptr) {
-        const double* const products = table_->products_with(id);
-        for (Eigen::Index i = 0; i < values.rows(); ++i) values(i, column) = products[places_[to_size(first_row + i)]];
-      }
-      formula_.apply(values.col(column).array(), norms_.segment(first_row, values.rows()), others.norms[id]);
+      const std::span<double> products(&values(0, column), to_size(values.rows()));
+      if (table_ != nullptr) look_up(table_->products_with(id), first_row, products);
+      formula_.apply(products, norms_.data() + first_row, others.norms[id]);
     }
   }
 
@@ -135,6 +161,24 @@ class KernelPoints {
   }
 
  private:
+  // Rows that are neighbours in the table too, as those of a class are.
+  struct Run {
+    Eigen::Index row;
+    Eigen::Index place;
+    Eigen::Index length;
+  };
+
+  void look_up(const double* products, Eigen::Index first_row, std::span<double> values) const {
+    const Eigen::Index end_row = first_row + std::ssize(values);
+    auto run = std::ranges::upper_bound(runs_, first_row, {}, &Run::row) - 1;
+    for (; run != runs_.end() && run->row < end_row; ++run) {
+      const double* const from = products + run->place;
+      const Eigen::Index end = std::min(end_row, run->row + run->length);
+      for (Eigen::Index row = std::max(first_row, run->row); row < end; ++row)
+        values[to_size(row - first_row)] = from[row - run->row];
+    }
+  }
+
   void add_linear_columns(std::span<const Eigen::Index> ids, std::span<const double> factors,
                           Eigen::ArrayXd& sums) const {
     Matrix direction = Matrix::Zero(dimensions(), 1);
@@ -149,7 +193,7 @@ class KernelPoints {
   Rows ids_;
   Eigen::ArrayXd norms_;
   const DotTable<Matrix>* table_;
-  Rows places_;  // in the table
+  std::vector<Run> runs_;
   DotPanels<Matrix> panels_;
 };
 

@@ -122,7 +122,8 @@ class SvmTraining {
             "{}: the kernel overflows: scale the columns of x, or lower gamma or degree", name);
     std::erase_if(line_.values, [](double c) { return !(c > 0); });
     constexpr Eigen::Index quicker_to_compute = 24;  // columns
-    if (data_->used.exchange(true) && x.cols() > quicker_to_compute && settings.kernel != SvmKernel::linear) {
+    const bool has_company = data_->used.exchange(true) || shared.grid<Settings>().size() > 1;
+    if (has_company && x.cols() > quicker_to_compute && settings.kernel != SvmKernel::linear) {
       table_ =
           shared.get_if_fits(mix(centred, to_size(kind)), sizeof(double) * to_size(x.rows() * (x.rows() + 1)), [&] {
             Rows by_class;
@@ -210,7 +211,7 @@ class SvmTraining {
   SharedWork* shared_;
   GridLine<double> line_;
   std::shared_ptr<const SvmData<kind>> data_;
-  std::shared_ptr<const DotTable<>> table_;  // made for the second candidate, since one alone would not repay it
+  std::shared_ptr<const DotTable<>> table_;  // one candidate alone would not repay it
   KernelFormula formula_;
 };
 

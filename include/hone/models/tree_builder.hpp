@@ -184,11 +184,15 @@ class TreeBuilder {
     const std::size_t wanted = rules_.max_features ? detail::to_size(*rules_.max_features) : columns.size();
     for (std::size_t next = constant; next < columns.size() && next - constant < wanted; ++next) {
       std::swap(columns[next], columns[next + rng.below(columns.size() - next)]);
-      const std::uint32_t column = columns[next];
-      const bool varies = ranks_ ? finder.try_every_threshold(column, values_of(column), ranks_->column(column))
-                                 : finder.try_random_threshold(column, values_of(column), rng);
-      if (!varies) std::swap(columns[next], columns[constant++]);
+      if (!try_column(finder, columns[next], rng)) std::swap(columns[next], columns[constant++]);
     }
+  }
+
+  bool try_column(detail::CutFinder& finder, std::uint32_t column, Rng& rng) const {
+    if (!ranks_) return finder.try_random_threshold(column, values_of(column), rng);
+    if (ranks_->has_few_values(column))
+      return finder.try_few_thresholds(column, values_of(column), ranks_->column(column));
+    return finder.try_every_threshold(column, values_of(column), ranks_->column(column));
   }
 
   void split(const OpenNode& node, const detail::CutFinder& finder, Tree& tree, std::vector<OpenNode>& open) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -9,6 +10,7 @@
 #include <numeric>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <hone/core/numeric.hpp>
@@ -83,7 +85,38 @@ class CutFinder {
     return std::max(0.0, best_.purity - purity(amount, node_->weight));
   }
 
-  // Both of these return whether the column varies in this node.
+  // These three return whether the column varies in this node.
+  // With few values, adding up the samples of each value takes the place of sorting them.
+  bool try_few_thresholds(std::uint32_t column, const double* values, const std::uint32_t* ranks) {
+    const std::size_t slots = node_->amounts.size();
+    if (bins_.amounts.size() < slots * RankedColumns::few) bins_.amounts.resize(slots * RankedColumns::few);
+    double* const amounts = bins_.amounts.data();
+    std::uint64_t occupied = 0;
+    for (const TreeSample& sample : samples_) {
+      const std::uint32_t rank = ranks[sample.row];
+      occupied |= std::uint64_t{1} << rank;
+      amounts[rank * slots + sample.slot] += sample.amount;
+      bins_.weights[rank] += sample.weight;
+      bins_.rows[rank] = sample.row;
+      ++bins_.counts[rank];
+    }
+    const bool varies = (occupied & (occupied - 1)) != 0;
+    left_.reset(slots);
+    while (occupied != 0) {
+      const std::size_t rank = to_size(std::countr_zero(occupied));
+      for (std::size_t slot = 0; slot < slots; ++slot)
+        left_.amounts[slot] += std::exchange(amounts[rank * slots + slot], 0);
+      left_.weight += std::exchange(bins_.weights[rank], 0);
+      left_.count += std::exchange(bins_.counts[rank], 0);
+      occupied &= occupied - 1;
+      if (occupied == 0) break;
+      consider(column, Missing::none, [&] {
+        return between(values[bins_.rows[rank]], values[bins_.rows[to_size(std::countr_zero(occupied))]], 0.5);
+      });
+    }
+    return varies;
+  }
+
   bool try_every_threshold(std::uint32_t column, const double* values, const std::uint32_t* ranks) {
     std::size_t present = 0;
     std::size_t missing_start = samples_.size();
@@ -147,6 +180,14 @@ class CutFinder {
 
  private:
   enum class Missing { none, left, right };
+
+  // Totals for each value of a column, all 0 between calls.
+  struct Bins {
+    std::vector<double> amounts;  // by value, then by slot
+    std::array<double, RankedColumns::few> weights{};
+    std::array<std::uint32_t, RankedColumns::few> counts{};
+    std::array<std::uint32_t, RankedColumns::few> rows{};  // any one that has the value
+  };
 
   // At least `low` and below `high`, also for neighbouring doubles.
   static double between(double low, double high, double fraction) {
@@ -216,6 +257,7 @@ class CutFinder {
   std::size_t min_leaf_;
   std::vector<std::uint64_t> keys_;  // a rank, then a place in samples_
   std::vector<std::uint64_t> spare_;
+  Bins bins_;
   std::vector<double> whole_x_log_x_;
   std::span<const TreeSample> samples_;
   const TreeTotals* node_ = nullptr;
