@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <memory>
 #include <utility>
 
 #include <hone/core/eigen.hpp>
@@ -39,14 +40,60 @@ class RidgePath {
   }
 
   LinearRegressionModel<Matrix> solve(double alpha) const {
-    // Rounding in the largest column would drown a smaller penalty. Cholesky's does not depend on the columns' units.
-    const Eigen::VectorXd solution = alpha > 1e-9 * scale_ ? by_tridiagonal(alpha) : by_cholesky(alpha);
+    const Eigen::VectorXd solution = suits_tridiagonal(alpha) ? by_tridiagonal(alpha) : by_cholesky(alpha);
     Eigen::VectorXd coefficients = wide_ ? Eigen::VectorXd(problem_.x.transpose() * solution) : solution;
     const double intercept = problem_.y_mean - coefficients.dot(problem_.means);
     return {std::move(coefficients), intercept};
   }
 
+  // A vector for each row of the data, as it is and in the tridiagonal basis, from which its leverage follows.
+  struct RowVectors {
+    Matrix plain;
+    Matrix rotated;
+  };
+
+  RowVectors row_vectors(const Dataset& data) const {
+    if (wide_) return {Matrix::Identity(data.rows(), data.rows()), basis_};
+    LeastSquares<Matrix> problem("Ridge", data.x, data.y, data.weights);
+    Matrix rotated = problem.x * basis_;
+    return {std::move(problem.x), std::move(rotated)};
+  }
+
+  // A row's error when it is left out is its own error over one minus its leverage.
+  Eigen::VectorXd leave_one_out(const Dataset& data, const RowVectors& rows, double alpha) const {
+    Eigen::ArrayXd spare = inverse_forms(rows, alpha);
+    spare = wide_ ? Eigen::ArrayXd(alpha * spare) : Eigen::ArrayXd(1 - spare);
+    spare -= weights_or_ones(data.weights, data.rows()).array() / problem_.total_weight;  // the intercept's part
+    require(spare.minCoeff() > 1e-6, "Ridge: a row's leverage is too near 1 for the closed form");
+    return data.y.array() - (data.y - solve(alpha).predict(data.x)).array() / spare;
+  }
+
  private:
+  // Rounding in the largest column would drown a smaller penalty. Cholesky's does not depend on the columns' units.
+  bool suits_tridiagonal(double alpha) const { return alpha > 1e-9 * scale_; }
+
+  // For each row's vector v, v' (gram + alpha)^-1 v.
+  Eigen::ArrayXd inverse_forms(const RowVectors& rows, double alpha) const {
+    Eigen::ArrayXd forms = Eigen::ArrayXd::Zero(rows.plain.rows());
+    if (!suits_tridiagonal(alpha)) {
+      const Eigen::LDLT<Matrix> factors = factorise(alpha);
+      for (Eigen::Index row = 0; row < forms.size(); ++row) {
+        const Eigen::VectorXd vector = rows.plain.row(row);
+        forms[row] = vector.dot(Eigen::VectorXd(factors.solve(vector)));
+      }
+      return forms;
+    }
+    Eigen::ArrayXd eliminated = forms;
+    double pivot = 1;
+    for (Eigen::Index i = 0; i < diagonal_.size(); ++i) {
+      const double beside = i == 0 ? 0 : scale_ * beside_[i - 1];
+      eliminated = rows.rotated.col(i).array() - beside / pivot * eliminated;
+      pivot = scale_ * diagonal_[i] + alpha - beside / pivot * beside;
+      forms += eliminated.square() / pivot;
+    }
+    return forms;
+  }
+
   Eigen::VectorXd by_tridiagonal(double alpha) const {
     Eigen::VectorXd pivots = diagonal_.array() * scale_ + alpha;
     Eigen::VectorXd z = basis_.transpose() * right_;
@@ -61,11 +108,13 @@ class RidgePath {
     return basis_ * z;
   }
 
+  Eigen::VectorXd by_cholesky(double alpha) const { return factorise(alpha).solve(right_); }
+
   // The least of penalties keeps collinear columns solvable.
-  Eigen::VectorXd by_cholesky(double alpha) const {
+  Eigen::LDLT<Matrix> factorise(double alpha) const {
     Matrix penalised = gram_;
     for (Eigen::Index i = 0; i < penalised.rows(); ++i) penalised(i, i) += std::max(alpha, 1e-13 * gram_(i, i));
-    return penalised.ldlt().solve(right_);
+    return penalised.ldlt();
   }
 
   LeastSquares<Matrix> problem_;
@@ -96,9 +145,22 @@ struct Ridge {
 
   template <class Matrix = Eigen::MatrixXd>
   LinearRegressionModel<Matrix> fit(const Dataset& data, SharedWork& shared) const {
+    return path_of<Matrix>(data, shared)->solve(alpha);
+  }
+
+  template <class Matrix = Eigen::MatrixXd>
+  LeftOut leave_one_out(const Dataset& data, SharedWork& shared) const {
+    const auto path = path_of<Matrix>(data, shared);
+    const std::size_t bytes = 2 * sizeof(double) * detail::to_size(data.rows() * std::min(data.rows(), data.x.cols()));
+    return {path->leave_one_out(data, *shared.get(0, bytes, [&] { return path->row_vectors(data); }), alpha)};
+  }
+
+ private:
+  template <class Matrix>
+  std::shared_ptr<const detail::RidgePath<Matrix>> path_of(const Dataset& data, SharedWork& shared) const {
     using Path = detail::RidgePath<Matrix>;
     detail::check_at_least("Ridge", "alpha", alpha, 0);
-    return shared.get(0, Path::bytes_for(data), [&] { return Path(data); })->solve(alpha);
+    return shared.get(0, Path::bytes_for(data), [&] { return Path(data); });
   }
 };
 
