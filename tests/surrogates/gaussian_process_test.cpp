@@ -64,7 +64,7 @@ TEST_CASE("the likelihood's gradient matches finite differences, with choices an
   for (const auto& kernel : {profile_of<double>(hone::Matern52{}), profile_of<double>(hone::Matern32{}),
                              profile_of<double>(hone::Rbf{}), profile_of<double>(OwnRbf{})}) {
     hone::detail::GaussianProcess<double> process(data, kernel);
-    std::vector<double> logs(9);
+    std::vector<double> logs(10);
     for (double& each : logs) each = rng.uniform(-2, 0);
     std::vector<double> gradient;
     process.condition(logs, &gradient);

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -120,7 +119,7 @@ class GpSearch {
 
   // A model of just the best trials' neighbourhood resolves what a model of the whole space takes for noise.
   void zoom_in(Step& step) const {
-    step.frame = Region(step.history.schema(), rows_of(std::span(step.sample).first(16)));
+    step.frame = Region(step.history.schema(), rows_of(std::span(step.sample).first(most_points / 8)));
     std::erase_if(step.sample, [&](const Standing& each) {
       return !step.frame.contains(step.history.schema(), table_[each.number]);
     });
@@ -141,9 +140,10 @@ class GpSearch {
 
   Model model_of(const Step& step, std::size_t target, const Evidence& evidence, std::size_t finished) const {
     Expectations expectations;
-    if (target != constraints) expectations.level = step.history.objectives() > 1 ? 0.5 : 1.5;
+    // Unexplored places are expected to be poor. The edges are too, until there are enough trials to tell.
+    if (target != constraints) expectations.level = step.history.objectives() > 1 ? 0.5 : 1.6;
     if (target != constraints && step.history.objectives() <= 1) {
-      expectations.edge_penalty = 1.1 * std::pow(to_double(finished) / 20, -1.2);
+      expectations.edge_penalty = 1.05 * std::pow(to_double(finished) / 20, -1.45);
       expectations.hint = earlier_.hint;
     }
     return {step.history.schema(), plan_.kernel, step.frame, std::move(expectations), evidence};
@@ -168,7 +168,7 @@ class GpSearch {
     }
     fitted.hopes = fitted.model.predict(std::span(extended.rows).subspan(extended.targets.size())).means;
     extended.targets.insert(extended.targets.end(), fitted.hopes.begin(), fitted.hopes.end());
-    extended.noisiness.resize(extended.rows.size(), 0.1);
+    extended.noisiness.resize(extended.rows.size());
     fitted.model = model_of(step, target, extended, finished);
     fitted.model.condition(logs);
     return fitted;
@@ -204,8 +204,9 @@ class GpSearch {
         fitted->model.predict(std::span(fitted->evidence.rows).first(std::clamp<std::size_t>(successes(step), 1, 8)))
             .means;
     const std::size_t leader = to_size(std::ranges::min_element(means) - means.begin());
-    const double best = std::accumulate(fitted->hopes.begin(), fitted->hopes.end(), means[leader],
-                                        [](double a, double b) { return std::min(a, b); });
+    double best = means[leader];
+    for (const double hope : fitted->hopes) best = std::min(best, hope);
+    if (plan_.steered) best -= 0.7 * fitted->model.noise_deviation(leader);  // a gain within the noise is none
     const std::size_t finished = history.finished().size();
     const std::size_t stale = finished - std::min(finished, step.sample.front().number + 1);
     const Steering steering(history.schema(), step.frame, fitted->evidence.rows[leader], finished, stale);
@@ -255,7 +256,7 @@ class GpSearch {
       for (std::size_t i = 0; i < rows.size(); ++i) {
         for (std::size_t k = 0; k < fits.size(); ++k) {
           means[k] = forecasts[k].means[i];
-          deviations[k] = 1.0 * forecasts[k].deviations[i];
+          deviations[k] = forecasts[k].deviations[i];
         }
         scores[i] = gain.log_expected(means, deviations);
       }
@@ -263,7 +264,8 @@ class GpSearch {
     };
   }
 
-  // Adds the log of the chance that the measured constraints hold.
+  // Weighs each point by the chance that the measured constraints hold: squared, to stand up to an acquisition that
+  // is keenest just beyond their limit.
   Score with_feasibility(const Step& step, Score score) {
     if (std::ranges::find(step.sample, Standing::Tier::infeasible, &Standing::tier) == step.sample.end()) return score;
     auto fitted = fit(step, constraints);
@@ -272,7 +274,7 @@ class GpSearch {
       std::vector<double> scores = score(rows);
       const auto [means, deviations] = fitted.model.predict(rows);
       for (std::size_t i = 0; i < rows.size(); ++i)
-        scores[i] += 2.0 * log_normal_cdf((fitted.evidence.zero - means[i]) / deviations[i]);
+        scores[i] += 2 * log_normal_cdf((fitted.evidence.zero - means[i]) / deviations[i]);
       return scores;
     };
   }

@@ -13,20 +13,23 @@ namespace hone::detail {
 
 // A Gaussian process on few points is most hopeful where it knows least, which is far away and in corners.
 // This is the counterweight: a prior on where the next trial should be, added to a logarithmic acquisition.
+// docs/auto.md says how its numbers were found.
 class Steering {
  public:
-  // `stale` trials have finished since the best one, which lies at `anchor`.
+  // `stale` trials have finished since the best one, which lies at `anchor`. A young search roams, an older one
+  // keeps closer, and one that has stalled lets go again.
   Steering(const Schema& schema, const Region& frame, UnitRow anchor, std::size_t finished, std::size_t stale)
       : schema_(&schema), frame_(&frame), anchor_(anchor) {
-    const double progress = std::log(std::min(to_double(finished), 40.0) / 20);
-    const double staleness = std::log1p(std::min(to_double(stale), 100.0) / 10);
-    const double late = std::log(std::clamp(to_double(finished), 40.0, 100.0) / 40.0);
-    confidence_ = std::exp(-0.48 + -0.73 * progress + -0.2 * staleness + 0.3 * late);
-    pull_ = std::exp(0.77 * progress + -0.83 * staleness + -0.6 * late);
+    const double age = std::min(to_double(finished), 40.0) / 20;
+    const double maturity = std::pow(std::clamp(to_double(finished) / 40, 1.0, 2.5), 0.3);
+    const double staleness = 1 + std::min(to_double(stale), 100.0) / 10;
+    const double crowding = std::max(1.0, to_double(schema.size()) / 16);
+    doubt_ = 0.62 * std::pow(age, -0.73) * maturity;
+    pull_ = std::pow(age, 1.2) * maturity * std::pow(staleness, -0.7) / crowding;
   }
 
-  // The share of the model's deviation that the acquisition is shown.
-  double tempered(double deviation) const { return confidence_ * deviation; }
+  // As much of the model's deviation as the acquisition is shown.
+  double tempered(double deviation) const { return doubt_ * deviation; }
 
   // Favours points that teach something, yet change little of the best one and do not run to the bounds.
   double bonus(UnitRow row, double deviation) const {
@@ -35,20 +38,25 @@ class Steering {
       if (row[d] == inactive_unit) continue;
       const bool shared = anchor_[d] != inactive_unit;
       if ((*schema_)[d].categorical()) {
-        cost += shared && row[d] != anchor_[d] ? 1.3 * pull_ : 0;
+        if (shared && row[d] != anchor_[d]) cost += option_cost * pull_;
       } else {
-        if (shared) cost += 2.3 * pull_ * std::abs(row[d] - anchor_[d]) / frame_->width(d);
-        cost += 1.8 * std::max(0.0, edginess(row[d]) - (shared ? edginess(anchor_[d]) : 0));
+        if (shared) cost += distance_cost * pull_ * std::abs(row[d] - anchor_[d]) / frame_->width(d);
+        cost += edge_cost * std::max(0.0, edginess(row[d]) - (shared ? edginess(anchor_[d]) : 0));
       }
     }
-    return (3.4 - 1) * std::log(deviation) - cost;
+    return curiosity * std::log(deviation) - cost;
   }
 
  private:
+  static constexpr double option_cost = 1.2;
+  static constexpr double distance_cost = 3;
+  static constexpr double edge_cost = 2.4;
+  static constexpr double curiosity = 2.7;
+
   const Schema* schema_;
   const Region* frame_;
   UnitRow anchor_;
-  double confidence_;
+  double doubt_;
   double pull_;
 };
 

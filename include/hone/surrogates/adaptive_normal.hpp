@@ -5,9 +5,7 @@
 #include <cstddef>
 #include <utility>
 
-#include <Eigen/Cholesky>
-
-#include <hone/core/eigen.hpp>
+#include <hone/core/eigen_cholesky.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/random.hpp>
 

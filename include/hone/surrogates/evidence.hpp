@@ -27,7 +27,7 @@ struct Evidence {
     for (double& target : targets) target = scale(target);
     zero = scale(0);
     informative = scale.deviation > 0;
-    noisiness.assign(targets.size(), 1);
+    noisiness.assign(targets.size(), 0);
   }
 };
 
@@ -42,20 +42,19 @@ inline Evidence loss_evidence(const History& history, std::span<const Standing> 
       losses.push_back(history.loss(history[standing.number], objective));
   }
   const bool trade_offs = history.objectives() > 1;  // the whole front matters, and not only each objective's best
-  evidence.targets = warp_losses(losses, trade_offs ? 1.0 : 0.36);
+  evidence.targets = warp_losses(losses, trade_offs ? 1 : 0.27);
   const double middle = typical_size(evidence.targets);
   const double worst = middle > 0 ? *std::ranges::max_element(evidence.targets) : 1;
   for (std::size_t i = losses.size(); i < sample.size(); ++i) {
     const double share = to_double(i - losses.size()) / to_double(sample.size() - losses.size());
-    evidence.targets.push_back(sample[i].tier == Standing::Tier::pruned ? middle + share * (worst - middle)
-                                                                        : middle + 1.0 * (worst - middle));
+    evidence.targets.push_back(sample[i].tier == Standing::Tier::pruned ? middle + share * (worst - middle) : worst);
   }
   evidence.standardise();
   if (trade_offs) return evidence;
 
   // Poor settings give erratic results, and how poor hardly matters. So the model fits the good ones more closely.
   evidence.noisiness = rank_shares(evidence.targets);
-  for (double& each : evidence.noisiness) each = std::exp(4.3 * (each - 0.5));
+  for (double& each : evidence.noisiness) each = std::exp(4.6 * (each - 0.5));
   return evidence;
 }
 

@@ -9,14 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
+#include <hone/core/eigen_cholesky.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>
-
-// After core/eigen.hpp.
-#include <Eigen/Cholesky>
 
 namespace hone::detail {
 
@@ -37,7 +34,7 @@ struct GpData {
   GpInputs<Scalar> inputs{};
   std::vector<bool> categorical{};  // by column: any two options are at distance 1
   std::vector<double> targets{};    // with prior mean 0
-  std::vector<double> noisiness{};  // each target's multiple of the noise
+  std::vector<double> noisiness{};  // each target's multiple of the uneven noise, which adds to the plain noise
 };
 
 // Kernels are evaluated in Scalar, where float is twice as fast. The factorisation is always in double.
@@ -54,6 +51,12 @@ class GaussianProcess {
 
   const std::vector<double>& logs() const { return logs_; }
   double log_likelihood() const { return log_likelihood_; }
+
+  // The variance of the noise in one target.
+  double noise_of(std::size_t row) const {
+    return std::exp(logs_[to_size(layout_.noise())]) +
+           std::exp(logs_[to_size(layout_.uneven_noise())]) * data_.noisiness[row];
+  }
 
   // Conditions on the data under these parameters. If asked, gives the log likelihood's gradient in their logarithms.
   void condition(std::vector<double> logs, std::vector<double>* gradient = nullptr) {
@@ -84,7 +87,7 @@ class GaussianProcess {
     // Each derivative is half the trace of (alpha alpha' - K^-1) dK.
     gradient->assign(logs_.size(), 0);
     const auto at = gradient->begin();
-    const Lane<Scalar> weights = trace_weights(at[layout_.noise()]);
+    const Lane<Scalar> weights = trace_weights(at[layout_.noise()], at[layout_.uneven_noise()]);
     at[layout_.signal()] = value(layout_.signal()) * (weights * k).sum();
     slope *= value(layout_.signal()) * weights;
     for (Eigen::Index d = 0; d < columns; ++d) {
@@ -101,7 +104,7 @@ class GaussianProcess {
     const GpPrior prior(data_.categorical, data_.inputs.active.sum() / to_double(n_));
     std::vector<double> logs = prior.means;
     std::vector<double> strides = prior.deviations;
-    for (double& stride : strides) stride *= 0.25;
+    for (double& stride : strides) stride *= 0.4;
     std::vector<double> last(logs.size());
     std::vector<double> gradient;
     for (int step = 0; step < steps; ++step) {
@@ -211,7 +214,7 @@ class GaussianProcess {
     for (double jitter = 16 * std::numeric_limits<Scalar>::epsilon() * largest;; jitter *= 10) {
       for_each_pair_run([&](Eigen::Index j, Eigen::Index start, Eigen::Index count) {
         factor.col(j).tail(count) = covariances.segment(start, count).template cast<double>().matrix();
-        factor(j, j) += std::exp(logs_[to_size(layout_.noise())]) * data_.noisiness[to_size(j)] + jitter;
+        factor(j, j) += noise_of(to_size(j)) + jitter;
       });
       if (Eigen::LLT<Eigen::Ref<Exact>>(factor).info() == Eigen::Success) break;
     }
@@ -226,8 +229,8 @@ class GaussianProcess {
     }
   }
 
-  // Each pair's weight in the trace, and the derivative in the log noise.
-  Lane<Scalar> trace_weights(double& noise_slope) const {
+  // Each pair's weight in the trace, and the derivatives in the two log noises.
+  Lane<Scalar> trace_weights(double& noise_slope, double& uneven_slope) const {
     ExactVector alpha(n_);
     for (Eigen::Index j = 0; j < n_; ++j) alpha[j] = inverse_factor_.col(j).dot(white_targets_);
     Lane<Scalar> weights(gaps_.rows());
@@ -237,7 +240,8 @@ class GaussianProcess {
         weights[start + i - j] = static_cast<Scalar>(alpha[i] * alpha[j] - inverse);
       }
       weights[start] /= 2;
-      noise_slope += weights[start] * value(layout_.noise()) * data_.noisiness[to_size(j)];
+      noise_slope += weights[start] * value(layout_.noise());
+      uneven_slope += weights[start] * value(layout_.uneven_noise()) * data_.noisiness[to_size(j)];
     });
     return weights;
   }

@@ -31,13 +31,13 @@ struct GpLayout {
   Eigen::Index signal() const { return 2 * columns; }
   Eigen::Index noise() const { return 2 * columns + 1; }
   Eigen::Index effect_scale() const { return 2 * columns + 2; }
-  Eigen::Index size() const { return 2 * columns + 3; }
+  Eigen::Index uneven_noise() const { return 2 * columns + 3; }
 
   std::vector<double> logs(const GpParameters& parameters) const {
     std::vector<double> all = parameters.length_scales;
     all.insert(all.end(), parameters.effects.begin(), parameters.effects.end());
     all.resize(to_size(signal()));
-    all.insert(all.end(), {parameters.signal, parameters.noise, parameters.effect_scale});
+    all.insert(all.end(), {parameters.signal, parameters.noise, parameters.effect_scale, 0});
     for (double& each : all) each = std::log(std::max(each, 1e-30));
     return all;
   }
@@ -50,24 +50,28 @@ struct GpLayout {
 };
 
 // Independent normal priors on the logarithms, for inputs in the unit cube and targets of unit deviation.
+// docs/auto.md says how these numbers were found.
 struct GpPrior {
   std::vector<double> means;
   std::vector<double> deviations;
 
-  // `active` is how many columns a point has on average. Distances grow with its root, and so do length scales.
+  // `active` is how many columns a point has on average. The more there are, the less each is expected to matter,
+  // and beyond ten, the more they are expected to differ in that.
   GpPrior(const std::vector<bool>& categorical, double active) {
     const double size = std::log(std::max(active, 1.0));
-    const auto add = [&](double mean, double deviation) {
-      means.push_back(mean);
-      deviations.push_back(deviation);
-    };
-    for (const bool options : categorical) {
-      options ? add(-0.28 + 0.9 + 1.0 * (size - 1.79), 0.69) : add(-1.6 + 0.9 + 1.0 * (size - 1.79), 0.74);
-    }
-    for (const bool options : categorical) add(-0.87 + (options ? 1.6 : 0) - size, 0.23);
-    add(0.6, 1.2);
-    add(-5.7, 1.7);
-    add(-1.2, 0.96);
+    const double crowding = std::max(0.0, size - std::log(10));
+    for (const bool options : categorical) options ? add(size - 1.04, 0.7) : add(size - 2.34, 0.85 + 0.9 * crowding);
+    for (const bool options : categorical) add((options ? 0.15 : -0.95) - size, 0.22);  // effects
+    add(0.55, 1.2);                                                                     // signal
+    add(-7, 3);                                                                         // noise
+    add(-1.15, 1);                                                                      // effect scale
+    add(-7, 1.75);                                                                      // uneven noise
+  }
+
+ private:
+  void add(double mean, double deviation) {
+    means.push_back(mean);
+    deviations.push_back(deviation);
   }
 };
 

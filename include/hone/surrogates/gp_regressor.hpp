@@ -99,7 +99,7 @@ struct GpRegressor {
     detail::GpData<Scalar> data_of(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
       std::vector<double> targets(detail::to_size(y.size()));
       std::transform(y.begin(), y.end(), targets.begin(), target_);
-      return {inputs_of(x), std::vector<bool>(spans_.size()), targets, std::vector(targets.size(), 1.0)};
+      return {inputs_of(x), std::vector<bool>(spans_.size()), targets, std::vector(targets.size(), 0.0)};
     }
 
     std::vector<std::pair<double, double>> spans_;  // each column's lowest value and width

@@ -46,6 +46,8 @@ class SpaceModel {
   std::vector<double> fit() { return process_.most_probable(8); }
   void condition(std::vector<double> logs) { process_.condition(std::move(logs)); }
 
+  double noise_deviation(std::size_t row) const { return std::sqrt(process_.noise_of(row)); }
+
   Forecast predict(std::span<const UnitRow> rows) const {
     Forecast forecast;
     const auto posterior = process_.predict(inputs_of(rows, forecast.means));
@@ -81,7 +83,7 @@ class SpaceModel {
         double x = unit;
         if (!(*schema_)[d].categorical()) {
           x = unit == inactive_unit ? 0.5 : (unit - frame_.low[d]) / frame_.width(d);
-          if (unit != inactive_unit) edges += edginess(unit) - 1.0 / 9;
+          if (unit != inactive_unit) edges += edginess(unit) - 1.0 / 9;  // less its mean
         }
         inputs.x(i, to_index(d)) = static_cast<Scalar>(x);
         inputs.active(i, to_index(d)) = unit == inactive_unit ? 0 : 1;
@@ -89,8 +91,8 @@ class SpaceModel {
       }
       edges *= expectations_.edge_penalty / std::sqrt(std::max(active, 1.0));
       double& mean = prior_means[to_size(i)];
-      inputs.basis(i, 0) = static_cast<Scalar>(std::sqrt(0.35));
-      inputs.basis(i, 1) = static_cast<Scalar>(std::sqrt(1.9) * edges);
+      inputs.basis(i, 0) = Scalar(0.6);
+      inputs.basis(i, 1) = static_cast<Scalar>(1.3 * edges);
       inputs.basis(i, 2) = static_cast<Scalar>(0.5 * mean);
       mean = expectations_.level + edges + 0.7 * mean;
     }

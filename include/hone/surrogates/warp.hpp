@@ -32,7 +32,7 @@ inline std::vector<double> warp_losses(std::span<const double> losses, double po
   std::ranges::transform(losses, gaps.begin(), [&](double loss) { return half_gap(loss, best); });
   const double unit = typical_size(gaps);
   if (unit == 0) return gaps;
-  for (double& gap : gaps) gap = std::pow(1 + 1.7 * std::min(gap / unit, 100.0), power) - 1;
+  for (double& gap : gaps) gap = std::pow(1 + 1.5 * std::min(gap / unit, 100.0), power) - 1;
   return gaps;
 }
 
