@@ -14,3 +14,4 @@
 #include <hone/space.hpp>
 #include <hone/surrogates/gp_regressor.hpp>
 #include <hone/validation.hpp>
+#include <hone/validation/nested.hpp>

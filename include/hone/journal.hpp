@@ -2,16 +2,14 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <hone/core/ledger.hpp>
 #include <hone/space/params.hpp>
 #include <hone/storage/journal.hpp>
 #include <hone/study/import.hpp>
-#include <hone/study/trials.hpp>
+#include <hone/study/untyped_trials.hpp>
 
 namespace hone {
 
@@ -20,15 +18,11 @@ template <class Json = nlohmann::ordered_json, class P = Params>
 Trials<P> parse_trials(std::string_view text, const std::string& name) {
   detail::JournalReader<Json> reader(text, name);
   detail::require(reader.header().has_value(), "{} holds no study yet", name);
-  const Problem& problem = reader.header()->problem;
-  const auto table = std::make_shared<const detail::ParamTable>(detail::ParamTable{problem.schema});
-  Trials<P> trials(problem, [table](const Point& point) { return P(table, point); });
-  History history = trials.history();  // empty, but it stores its records as trials
-  detail::Ledger ledger(history);
-  reader.replay(ledger);
-  ledger.release();
-  static_cast<Results&>(trials) = Results(std::move(history));
-  return trials;
+  return detail::untyped_trials<P>(reader.header()->problem, [&](History& history) {
+    detail::Ledger ledger(history);
+    reader.replay(ledger);
+    ledger.release();
+  });
 }
 
 // Reads a journal without changing it, also while a search is writing it. It needs nothing of the space's C++ type.

@@ -35,7 +35,7 @@ std::string as_csv(const hone::Results& results) {
 }  // namespace
 
 TEST_CASE("trials print as an aligned table") {
-  CHECK(fmt::format("{}", sample_results()) ==
+  CHECK(hone::table(sample_results()) ==
         "  number  state        value  kind   param.value  seconds  error\n"
         "       0  complete         2  größe                 0.000\n"
         "*      1  complete  0.333333  =b            -0.1    1.500\n"

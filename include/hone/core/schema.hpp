@@ -95,14 +95,14 @@ class Schema {
     return true;
   }
 
-  // The number of points, counting active parameters only.
-  std::uint64_t count() const {
+  // The number of points, counting active parameters only, if a continuous range has `resolution` values.
+  std::uint64_t count(std::uint64_t resolution = uncountable) const {
     // For each parent, the points below each of its levels that has children. Children are counted first.
     std::vector<std::map<std::uint64_t, std::uint64_t>> below(size());
     std::uint64_t total = 1;
     for (std::size_t d = size(); d-- > 0;) {
       const Dimension& dimension = dimensions_[d];
-      std::uint64_t points = dimension.discrete() ? saturating_sum(dimension.last_level(), 1) : uncountable;
+      std::uint64_t points = dimension.discrete() ? saturating_sum(dimension.last_level(), 1) : resolution;
       for (const auto& [level, combinations] : below[d]) points = saturating_sum(points, combinations - 1);
       if (!dimension.condition) {
         total = saturating_product(total, points);

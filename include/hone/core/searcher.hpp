@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -51,9 +52,11 @@ concept Searcher =
       { searcher.start(problem) } -> Proposer;
     });
 
-// A searcher with `static constexpr bool exhaustive = true` ends by itself, and by default runs until it does.
+// A searcher that says how many trials it has at most ends by itself, and by default runs until it does.
 template <class S>
-concept Exhaustive = requires { requires S::exhaustive; };
+concept Exhaustive = requires(const S& searcher, const Problem& problem) {
+  { searcher.trials(problem) } -> std::convertible_to<std::uint64_t>;
+};
 
 // Any searcher, for choosing one at run time.
 class AnySearcher {
@@ -75,10 +78,11 @@ class AnySearcher {
   // Takes any type, so that a wrong one gets one short error. Options, which may stand in its place, stay apart.
   template <class S>
     requires(!std::same_as<S, AnySearcher> && !std::same_as<S, Options>)
-  AnySearcher(S searcher) : description_(detail::description_of(searcher)), exhaustive_(Exhaustive<S>) {
+  AnySearcher(S searcher) : description_(detail::description_of(searcher)) {
     static_assert(Searcher<S>,
                   "hone: a searcher needs `Proposal propose(const History&, Rng&) const`, or a "
                   "`start(const Problem&) const` that returns something with `propose`.");
+    if constexpr (Exhaustive<S>) trials_ = [searcher](const Problem& problem) { return searcher.trials(problem); };
     if constexpr (Proposer<const S>) {
       start_ = [shared = std::make_shared<const S>(std::move(searcher))](const Problem&) { return State(shared); };
     } else if constexpr (Searcher<S>) {
@@ -90,13 +94,16 @@ class AnySearcher {
 
   // The problem must outlive the state.
   State start(const Problem& problem) const { return start_(problem); }
-  bool is_exhaustive() const { return exhaustive_; }
+  bool is_exhaustive() const { return trials_ != nullptr; }
+  std::uint64_t most_trials(const Problem& problem) const {
+    return trials_ ? trials_(problem) : problem.repeats ? uncountable : problem.schema.count();
+  }
   const Description& describe() const { return description_; }
 
  private:
   std::function<State(const Problem&)> start_;
   Description description_;
-  bool exhaustive_;
+  std::function<std::uint64_t(const Problem&)> trials_;
 };
 
 }  // namespace hone

@@ -115,7 +115,8 @@ class WireReader {
 
   Value take_value() { return take_alternative(take<std::size_t>()); }
 
-  void copy_to(void* target, std::size_t size) {
+  // Inlined, it makes g++ 12 warn about the unused part of a short string.
+  [[gnu::noinline]] void copy_to(void* target, std::size_t size) {
     require(size <= bytes_.size() - used_, "a worker sent a broken message");
     if (size > 0) std::memcpy(target, bytes_.data() + used_, size);
     used_ += size;

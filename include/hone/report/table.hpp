@@ -6,29 +6,17 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <type_traits>
-#include <variant>
 #include <vector>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <hone/core/text.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {
 namespace detail {
-
-// Control characters would break the row, or steer the terminal.
-inline std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }, ' ');
-  return text;
-}
-
-inline std::string brief(const Value& value) {
-  const auto* real = std::get_if<double>(&value.variant());
-  return real != nullptr ? fmt::format("{:.6g}", *real) : one_line(value.text());
-}
 
 // In terminal cells. fmt knows them, and shows it by how much it pads.
 inline std::size_t text_width(const std::string& text) {
@@ -91,35 +79,3 @@ inline std::string table(const Results& trials, std::optional<std::size_t> top =
 }
 
 }  // namespace hone
-
-// "{}" is the table of every trial, and "{:5}" that of the best five.
-template <>
-struct fmt::formatter<hone::Results> {
-  std::optional<std::size_t> top;
-
-  constexpr auto parse(format_parse_context& context) {
-    const auto* at = context.begin();
-    for (; at != context.end() && *at >= '0' && *at <= '9'; ++at)
-      top = std::optional(10 * top.value_or(0) + hone::detail::to_size(*at - '0'));
-    return at;
-  }
-
-  auto format(const hone::Results& trials, format_context& context) const {
-    return fmt::format_to(context.out(), "{}", hone::table(trials, top));
-  }
-};
-
-template <class T>
-struct fmt::formatter<hone::Trials<T>> : fmt::formatter<hone::Results> {};
-
-template <class T>
-struct fmt::is_range<hone::Trials<T>, char> : std::false_type {};
-
-template <class Enum>
-  requires std::same_as<Enum, hone::TrialState> || std::same_as<Enum, hone::StopReason> ||
-           std::same_as<Enum, hone::Direction>
-struct fmt::formatter<Enum, char> : fmt::formatter<std::string_view> {
-  auto format(Enum value, format_context& context) const {
-    return formatter<std::string_view>::format(to_string(value), context);
-  }
-};

@@ -17,8 +17,6 @@ struct Grid {
   // How often each point is tried. More than once needs the option `repeats`.
   int passes = 1;
 
-  static constexpr bool exhaustive = true;
-
   class State {
    public:
     State(const Grid& grid, const Problem& problem)
@@ -45,6 +43,12 @@ struct Grid {
     detail::require(passes >= 1, "Grid: passes is {}, but must be at least 1", passes);
     detail::require(passes == 1 || problem.repeats, "Grid: passes is {}, which needs the option repeats", passes);
     return {*this, problem};
+  }
+
+  // Before `where` has ruled any out.
+  std::uint64_t trials(const Problem& problem) const {
+    const std::uint64_t points = problem.schema.count(detail::to_size(resolution));
+    return points > uncountable / detail::to_size(passes) ? uncountable : points * detail::to_size(passes);
   }
 
   // `passes` is a budget, which may grow when a search resumes.

@@ -45,7 +45,7 @@ class JournalWriter final : public TrialLog {
   // Refuses a space that could not be recognised again.
   static std::string header_line(const Problem& problem, const NamedValues& fingerprint) {
     const Json header = Format::from_header(problem, fingerprint);
-    const std::string text = Format::text(header);
+    const std::string text = json_text(header);
     const Json read_back = Json::parse(text).at("space");
     for (std::size_t d = 0; d < problem.schema.size(); ++d) {
       const Dimension& dimension = problem.schema[d];

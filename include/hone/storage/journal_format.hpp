@@ -28,9 +28,6 @@ template <class Json>
 struct JournalFormat {
   using Convert = JsonValues<Json>;
 
-  // An error message may hold any bytes, and is not worth failing for.
-  static std::string text(const Json& json) { return json.dump(-1, ' ', false, Json::error_handler_t::replace); }
-
   static Json from_header(const Problem& problem, const NamedValues& fingerprint) {
     std::vector<Direction> directions = problem.directions.stated();
     if (directions.empty()) directions = {Direction::minimize};
@@ -61,7 +58,7 @@ struct JournalFormat {
     json["at"] = at.count();
     json["worker"] = worker;
     json["params"] = Convert::from_named(schema.values(point));
-    return sealed(text(json));
+    return sealed(json_text(json));
   }
 
   static std::string finish_line(std::size_t number, const Outcome& outcome, std::size_t batch) {
@@ -69,7 +66,7 @@ struct JournalFormat {
     json["finish"] = number;
     Convert::add_outcome(json, outcome);
     if (batch > 0) json["batch"] = batch;
-    return sealed(text(json));
+    return sealed(json_text(json));
   }
 
   // How the program differs from the stored header, in words. A setting that only one side has is no difference,
@@ -77,8 +74,8 @@ struct JournalFormat {
   static std::vector<std::string> differences(const Json& stored, const Json& wanted) {
     std::vector<std::string> found;
     const auto compare = [&](const std::string& what, const Json& before, const Json& now) {
-      if (text(before) != text(now))
-        found.push_back(fmt::format("{} was {} and is now {}", what, text(before), text(now)));
+      if (json_text(before) != json_text(now))
+        found.push_back(fmt::format("{} was {} and is now {}", what, json_text(before), json_text(now)));
     };
     for (const char* key : {"directions", "seed", "repeats"}) compare(key, stored.at(key), wanted.at(key));
     Json before = stored.at("fingerprint");

@@ -28,7 +28,7 @@ class JournalReader {
     const std::string_view opening = bytes_.substr(sound_bytes_, journal_signature.size());
     require(journal_signature.starts_with(opening), "{} is not a hone journal, and was left as it is", name_);
     if (const auto line = next_line()) {
-      header_json_ = at_line([&] { return parse(*line); });
+      header_json_ = at_line([&] { return parse_shallow<Json>(*line); });
       const int version = at_line([&] { return Convert::template exact<int>(header_json_.at("hone_journal")); });
       require(version == journal_version, "{} has format version {}, but this release of hone reads up to {}", name_,
               version, journal_version);
@@ -43,7 +43,7 @@ class JournalReader {
   void replay(TrialLog& log) {
     while (const auto line = next_line()) {
       at_line([&] {
-        const Json json = parse(*line);
+        const Json json = parse_shallow<Json>(*line);
         return json.contains("start") ? read_start(json) : read_finish(json);
       })(log);
     }
@@ -83,22 +83,6 @@ class JournalReader {
     } catch (const std::exception& error) {
       damaged(error.what());
     }
-  }
-
-  // Copying and printing JSON recurse, so depth must be limited.
-  static Json parse(std::string_view line) {
-    int depth = 0;
-    bool in_text = false;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      if (line[i] == '\\')
-        ++i;
-      else if (line[i] == '"')
-        in_text = !in_text;
-      else if (!in_text)
-        depth += (line[i] == '[' || line[i] == '{' ? 1 : 0) - (line[i] == ']' || line[i] == '}' ? 1 : 0);
-      require(depth <= 16, "it is nested too deeply");
-    }
-    return Json::parse(line);
   }
 
   Event read_start(const Json& json) {

@@ -1,10 +1,12 @@
 // hone's types as JSON and back. Templates on the JSON type, so that only those who use a journal compile them.
 #pragma once
 
+#include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -14,6 +16,29 @@
 #include <hone/core/schema.hpp>
 
 namespace hone::detail {
+
+// An error message may hold any bytes, and is not worth failing for.
+template <class Json>
+std::string json_text(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+// Copying and printing JSON recurse, so depth must be limited.
+template <class Json>
+Json parse_shallow(std::string_view line) {
+  int depth = 0;
+  bool in_text = false;
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '\\')
+      ++i;
+    else if (line[i] == '"')
+      in_text = !in_text;
+    else if (!in_text)
+      depth += (line[i] == '[' || line[i] == '{' ? 1 : 0) - (line[i] == ']' || line[i] == '}' ? 1 : 0);
+    require(depth <= 16, "it is nested too deeply");
+  }
+  return Json::parse(line);
+}
 
 template <class Json>
 struct JsonValues {
@@ -115,10 +140,19 @@ struct JsonValues {
       json["curve"] =
           from_list(outcome.curve, [](Report report) { return Json::array({report.step, from_real(report.value)}); });
     }
-    for (const auto& [name, item] : outcome.extras) {
-      const auto* series = std::get_if<Extras::Series>(&item);
-      json["extras"][name] = series != nullptr ? from_list(*series, from_real) : from_value(std::get<Value>(item));
-    }
+    for (const auto& [name, item] : outcome.extras) json["extras"][name] = from_extra(item);
+  }
+
+  static Json from_extra(const Extras::Item& item) {
+    const auto* series = std::get_if<Extras::Series>(&item);
+    return series != nullptr ? from_list(*series, from_real) : from_value(std::get<Value>(item));
+  }
+
+  static Extras::Item extra(const Json& json) {
+    if (!json.is_array()) return value(json);
+    Extras::Series series;
+    for (const Json& element : json) series.push_back(real(element));
+    return series;
   }
 
   static Outcome outcome(const Json& json) {
@@ -131,9 +165,7 @@ struct JsonValues {
         .excess = json.value("excess", -huge),
         .duration = Seconds(json.value("seconds", 0.0))};
     if (const auto extras = json.find("extras"); extras != json.end()) {
-      for (const auto& [name, item] : members(*extras)) {
-        parsed.extras.set(name, item.is_array() ? Extras::Item(list(*extras, name.c_str(), real)) : value(item));
-      }
+      for (const auto& [name, item] : members(*extras)) parsed.extras.set(name, extra(item));
     }
     return parsed;
   }

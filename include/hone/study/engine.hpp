@@ -48,7 +48,9 @@ class Engine final : public Job {
         source_(searcher, history_.problem()),
         ledger_(history_, [this](const Record& trial) { observe(trial); }),
         pruner_(options.pruner),
-        executor_(options.executor) {
+        executor_(options.executor),
+        planned_(stopping_.planned(searcher.most_trials(history_.problem()))),
+        progress_(options.progress) {
     executor_.coordinate([&] {
       Description study{"", options.fingerprint};
       study.include("searcher", searcher.describe());
@@ -61,9 +63,16 @@ class Engine final : public Job {
 
   void run(Objective objective) {
     objective_ = std::move(objective);
-    executor_.run(*this);
+    progress_.show_on_terminal();
+    try {
+      executor_.run(*this);
+    } catch (...) {
+      progress_.close();
+      throw;
+    }
     const std::scoped_lock lock(mutex_);
     ledger_.release();
+    progress_.close();
     if (fatal_error_) throw FatalError(*fatal_error_);
   }
 
@@ -166,6 +175,7 @@ class Engine final : public Job {
 
   void observe(const Record& trial) {
     if (trial.state != TrialState::interrupted) stopping_.observe(history_, trial);
+    progress_.on_finish(history_, trial);
     if (on_trial_(trial) == Next::stop) stop(StopReason::callback);
   }
 
@@ -218,6 +228,7 @@ class Engine final : public Job {
   }
 
   std::optional<Task> begin_trial(int worker) {
+    if (!progress_.is_open()) progress_.open(history_, planned_, stopping_.max_time());
     stop(stopping_.reason());
     if (stop_reason_ != StopReason::none) return std::nullopt;
     if (!retries_.empty()) {
@@ -256,6 +267,8 @@ class Engine final : public Job {
   detail::Ledger ledger_;
   AnyPruner pruner_;
   AnyExecutor executor_;
+  std::optional<std::size_t> planned_;
+  detail::ProgressDisplay progress_;
   Callback on_trial_;
   Objective objective_;
   std::unique_ptr<TrialLog> journal_;

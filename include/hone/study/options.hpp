@@ -11,6 +11,7 @@
 #include <hone/core/record.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/study/callback.hpp>
+#include <hone/study/progress.hpp>
 #include <hone/study/starting_point.hpp>
 
 namespace hone {
@@ -45,6 +46,8 @@ struct Options {
 
   // Called with each trial as it ends, never by two threads at once.
   Callback on_trial{};
+
+  Progress progress = Progress::automatic;
 
   Seed seed{};
   std::vector<StartingPoint> start{};

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
+#include <utility>
 
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
@@ -30,6 +32,14 @@ class Stopping {
     require(is_finite(target_.value_or(0)), "target is {}, but must be finite", target_.value_or(0));
     require(patience_ > 0, "patience is {}, but must be at least 1", patience_);
     require(max_failures_ > 0, "max_failures is {}, but must be at least 1", max_failures_);
+  }
+
+  std::optional<Seconds> max_time() const { return max_time_; }
+
+  // How many trials there will be at most, if the searcher has no more than `available`.
+  std::optional<std::size_t> planned(std::uint64_t available) const {
+    const std::uint64_t most = std::min(available, static_cast<std::uint64_t>(max_trials_));
+    return std::cmp_less(most, unlimited) ? std::optional<std::size_t>(most) : std::nullopt;
   }
 
   Seconds elapsed() const { return std::chrono::steady_clock::now() - began_; }

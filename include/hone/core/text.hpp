@@ -1,0 +1,54 @@
+// Text for people to read in a terminal.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <string>
+#include <variant>
+
+#include <fmt/format.h>
+
+#include <hone/core/record.hpp>
+#include <hone/core/schema.hpp>
+#include <hone/core/value.hpp>
+
+namespace hone::detail {
+
+// Control characters would break the row, or steer the terminal.
+inline std::string one_line(std::string text) {
+  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }, ' ');
+  return text;
+}
+
+inline std::string brief(const Value& value) {
+  const auto* real = std::get_if<double>(&value.variant());
+  return real != nullptr ? fmt::format("{:.6g}", *real) : one_line(value.text());
+}
+
+inline std::string brief(const Values& values) {
+  std::string text;
+  for (const double value : values) text += (text.empty() ? "" : ", ") + brief(Value(value));
+  return text;
+}
+
+inline std::string brief(const NamedValues& named) {
+  std::string text;
+  for (const auto& [path, value] : named)
+    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", one_line(path), brief(value));
+  return text;
+}
+
+inline std::string brief(Seconds time) {
+  const double seconds = time.count();
+  if (seconds < 0.9995) return fmt::format("{:.3g} ms", 1000 * seconds);
+  if (seconds < 99.5) return fmt::format("{:.3g} s", seconds);
+  const double minutes = std::round(seconds / 60);
+  return minutes < 100 ? fmt::format("{:.0f} min", minutes) : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+inline std::string counted(std::size_t count, const char* thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+}  // namespace hone::detail

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <ostream>
+#include <string>
+
+#include <nlohmann/json.hpp>
+
+#include <hone/report/file.hpp>
+#include <hone/report/html/charts.hpp>
+#include <hone/report/html/data.hpp>
+#include <hone/report/html/page.hpp>
+#include <hone/report/html/plot.hpp>
+#include <hone/report/html/style.hpp>
+#include <hone/study/trials.hpp>
+
+namespace hone {
+
+// One page with everything in it, which needs no network. A template, so that only those who call it compile it.
+template <class Json = nlohmann::ordered_json>
+void write_html(const Results& trials, const std::filesystem::path& path) {
+  // Users' text reaches the page only as JSON. With no < in it, nothing in it can end its element.
+  std::string data;
+  for (const char c : detail::json_text(detail::PageData<Json>(trials, path.stem().string()).all())) {
+    c == '<' ? data.append("\\u003c") : data.append(1, c);
+  }
+  detail::write_file(path, [&](std::ostream& out) {
+    out << R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'">
+<title>hone</title>
+<style>)"
+        << detail::html_style << R"(</style>
+</head>
+<body>
+<noscript>This report needs JavaScript.</noscript>
+<script id="data" type="application/json">)"
+        << data << "</script>\n<script>\n'use strict';" << detail::html_plot_script << detail::html_charts_script
+        << detail::html_page_script << "</script>\n</body>\n</html>\n";
+  });
+}
+
+}  // namespace hone

@@ -1,0 +1,150 @@
+// Optuna's journal file: a JSON object on each line, each an operation on its storage.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
+
+#include <hone/report/file.hpp>
+#include <hone/report/optuna_format.hpp>
+#include <hone/storage/json_values.hpp>
+#include <hone/study/trials.hpp>
+
+namespace hone {
+namespace detail {
+
+template <class Json>
+class OptunaWriter {
+ public:
+  OptunaWriter(const Results& trials, std::ostream& out) : history_(&trials.history()), out_(&out) {
+    Seconds length{};
+    for (std::size_t number = 0; number < history_->size(); ++number)
+      length = std::max(length, (*history_)[number].started + (*history_)[number].duration);
+    began_ = std::chrono::system_clock::now().time_since_epoch() - length;
+    for (const Dimension& dimension : trials.schema()) {
+      distributions_.push_back(
+          json_text(std::visit([&](const auto& range) { return distribution(dimension, range); }, dimension.range())));
+    }
+  }
+
+  void write(const std::string& name) {
+    Json directions = Json::array();
+    for (std::size_t k = 0; k < std::max<std::size_t>(1, history_->objectives()); ++k) {
+      directions.push_back(history_->problem().directions[k] == Direction::minimize ? 1 : 2);
+    }
+    put(OptunaOperation::create_study, {{"study_name", name}, {"directions", directions}});
+    for (std::size_t number = 0; number < history_->size(); ++number) write((*history_)[number]);
+  }
+
+ private:
+  using Convert = JsonValues<Json>;
+
+  // Optuna takes a step or a log scale, but not both, and has no normal distribution.
+  static Json distribution(const Dimension& dimension, const RealRange& range) {
+    const auto end = [&](std::uint64_t level, double bound) {
+      return range.step ? dimension.number(Coordinate::at_level(level)) : bound;
+    };
+    const bool stepped = range.step && !range.single_precision && !range.log;
+    const double low = end(0, range.low);
+    return {{"name", "FloatDistribution"},
+            {"attributes",
+             {{"low", low},
+              {"high", end(dimension.last_level(), range.high)},
+              {"log", range.log && low > 0},
+              {"step", stepped ? Json(*range.step) : Json()}}}};
+  }
+
+  static Json distribution(const Dimension& dimension, const IntegerRange& range) {
+    const Value high = dimension.value(Coordinate::at_level(dimension.last_level()));
+    return {{"name", "IntDistribution"},
+            {"attributes",
+             {{"low", Convert::from_value(range.low)},
+              {"high", Convert::from_value(high)},
+              {"log", range.log && range.step == 1},
+              {"step", range.step}}}};
+  }
+
+  static Json distribution(const Dimension& /*dimension*/, const Categories& categories) {
+    const auto choice = [](const Value& label) {
+      return is_finite(label.as<double>().value_or(0)) ? Convert::from_value(label) : Json(label.text());
+    };
+    return {{"name", "CategoricalDistribution"},
+            {"attributes", {{"choices", Convert::from_list(categories.labels, choice)}}}};
+  }
+
+  std::string time_at(Seconds offset) const {
+    const auto micros = std::chrono::duration_cast<std::chrono::microseconds>(began_ + offset).count();
+    return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:06}", fmt::gmtime(static_cast<std::time_t>(micros / 1'000'000)),
+                       micros % 1'000'000);
+  }
+
+  void put(OptunaOperation operation, Json fields) {
+    fields["op_code"] = static_cast<int>(operation);
+    fields["worker_id"] = "hone";
+    *out_ << respell_numbers(json_text(fields), true) << '\n';
+  }
+
+  void write(const Record& trial) {
+    using enum OptunaOperation;
+    const auto about_trial = [&](OptunaOperation operation, Json fields) {
+      fields["trial_id"] = trial.number;
+      put(operation, std::move(fields));
+    };
+    put(create_trial, {{"study_id", 0}, {"datetime_start", time_at(trial.started)}});
+    const Schema& schema = history_->schema();
+    for (std::size_t d = 0; d < schema.size(); ++d) {
+      if (!schema.active(trial.point, d)) continue;
+      const Value internal = schema[d].categorical() ? trial.point[d].level() : schema[d].value(trial.point[d]);
+      about_trial(set_parameter, {{"param_name", schema[d].path},
+                                  {"param_value_internal", Convert::from_value(internal)},
+                                  {"distribution", distributions_[d]}});
+    }
+    for (const auto& [step, value] : trial.curve)
+      about_trial(set_intermediate, {{"step", step}, {"intermediate_value", Convert::from_real(value)}});
+    const auto attribute = [&](const std::string& name, const Json& value) {
+      about_trial(set_user_attribute, {{"user_attr", Json::object({{name, value}})}});
+    };
+    for (const auto& [name, item] : trial.extras) attribute(name, Convert::from_extra(item));
+    if (trial.state == TrialState::interrupted || trial.state == TrialState::failed)
+      attribute("error", trial.error.empty() ? "interrupted" : trial.error);
+    if (trial.excess != -huge)
+      about_trial(set_system_attribute, {{"system_attr", {{"constraints", Json::array({trial.excess})}}}});
+    if (trial.state == TrialState::running) return;
+
+    const bool scored =
+        trial.state == TrialState::complete || (trial.state == TrialState::pruned && history_->objectives() <= 1);
+    const OptunaState state = trial.state == TrialState::complete ? OptunaState::complete
+                              : trial.state == TrialState::pruned ? OptunaState::pruned
+                                                                  : OptunaState::failed;
+    about_trial(set_state, {{"state", static_cast<int>(state)},
+                            {"values", scored ? Convert::from_list(trial.values, Convert::from_real) : Json()},
+                            {"datetime_complete", time_at(trial.started + trial.duration)}});
+  }
+
+  const History* history_;
+  std::ostream* out_;
+  Seconds began_{};
+  std::vector<std::string> distributions_;
+};
+
+}  // namespace detail
+
+// For optuna.load_study, Optuna's plots and its dashboard. The study is dated so that it has just ended.
+template <class Json = nlohmann::ordered_json>
+void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
+                          const std::string& study_name = "hone") {
+  detail::write_file(path, [&](std::ostream& out) { detail::OptunaWriter<Json>(trials, out).write(study_name); });
+}
+
+}  // namespace hone

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+#include <variant>
+
+#include <hone/core/record.hpp>
+
+namespace hone::detail {
+
+// Those of the first metric, as `tune` keeps them. Empty if the trial has none, or they were pooled.
+inline std::span<const double> fold_scores(const Record& trial) {
+  for (const auto& [name, item] : trial.extras) {
+    if (!name.starts_with("mean_test_")) continue;
+    const auto* series = std::get_if<Extras::Series>(trial.extras.find(name.substr(5)));
+    return series != nullptr && series->size() > 1 ? std::span<const double>(*series) : std::span<const double>();
+  }
+  return {};
+}
+
+}  // namespace hone::detail

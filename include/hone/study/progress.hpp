@@ -1,0 +1,176 @@
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+#include <utility>
+
+#include <hone/core/history.hpp>
+#include <hone/core/terminal.hpp>
+#include <hone/core/text.hpp>
+#include <hone/study/fold_scores.hpp>
+
+namespace hone {
+
+// What a search prints, always on stderr.
+enum class Progress : std::uint8_t {
+  automatic,  // `line` on a terminal, and otherwise nothing. With ask and tell, nothing.
+  silent,
+  line,    // once a second has passed: trials done, the best value, the rate and the time left
+  trials,  // a row for each trial, with a star on a new best
+  folds,   // and under it one for each fold of `tune`
+};
+
+namespace detail {
+
+struct ProgressStatus {
+  std::size_t done = 0;
+  std::size_t done_earlier = 0;  // before this run
+  std::size_t failed = 0;
+  std::optional<double> best{};
+  std::optional<std::size_t> total{};
+  std::optional<Seconds> max_time{};
+
+  // The parts that matter least go first when it is too wide.
+  std::string line(Seconds elapsed, std::size_t width) const {
+    const double rate = to_double(done - done_earlier) / std::max(elapsed.count(), 1e-9);
+    std::optional<Seconds> left;
+    if (total && rate > 0) left = Seconds(to_double(*total - std::min(done, *total)) / rate);
+    if (max_time) left = std::min(left.value_or(*max_time), std::max(*max_time - elapsed, Seconds{}));
+
+    const std::string count = total ? fmt::format("{}/{}", done, *total) : std::to_string(done);
+    const std::string value = best ? "  best " + brief(Value(*best)) : "";
+    const std::string failures = failed > 0 ? fmt::format("  {} failed", failed) : "";
+    const std::string pace = rate == 0  ? "  " + brief(elapsed) + " so far"
+                             : rate < 1 ? "  " + brief(Seconds(1 / rate)) + " each"
+                                        : fmt::format("  {:.{}f}/s", rate, rate < 10 ? 1 : 0);
+    const std::string end = left && *left > Seconds{} ? "  " + brief(Seconds(std::ceil(left->count()))) + " left" : "";
+    for (const std::string& text : {count + " trials" + value + failures + pace + end, count + value + pace + end,
+                                    count + value + end, count + value}) {
+      if (text.size() <= width) return text;
+    }
+    return count.substr(0, width);
+  }
+};
+
+// A thread of its own redraws the line, so that it moves during a long trial too.
+class ProgressDisplay {
+ public:
+  explicit ProgressDisplay(Progress level) : level_(level) {}
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay() { close(); }
+
+  // For a search whose loop is ours.
+  void show_on_terminal() {
+    if (level_ == Progress::automatic && terminal_width() > 0) level_ = Progress::line;
+  }
+
+  bool is_open() const { return open_; }
+
+  // Not before the first trial, since worker processes must be forked before there is any thread.
+  void open(const History& history, std::optional<std::size_t> total, std::optional<Seconds> max_time) {
+    open_ = true;
+    began_ = Clock::now();
+    status_ = {.done = history.finished().size(),
+               .done_earlier = history.finished().size(),
+               .total = total,
+               .max_time = max_time};
+    for (const std::size_t number : history.finished())
+      status_.failed += history[number].state == TrialState::failed ? 1U : 0U;
+    note_best(history);
+    if (level_ == Progress::line) ticker_ = std::thread([this] { tick(); });
+  }
+
+  void on_finish(const History& history, const Record& trial) {
+    if (open_ && level_ >= Progress::trials) std::fputs(row(history, trial).c_str(), stderr);
+    if (open_ && level_ == Progress::folds) std::fputs(fold_rows(trial).c_str(), stderr);
+    if (!ticker_.joinable()) return;
+    const std::scoped_lock lock(mutex_);
+    status_.done = history.finished().size();
+    status_.failed += trial.state == TrialState::failed ? 1U : 0U;
+    note_best(history);
+  }
+
+  // Leaves the last state on the screen, if there was a line at all.
+  void close() {
+    if (!ticker_.joinable()) return;
+    {
+      const std::scoped_lock lock(mutex_);
+      closing_ = true;
+    }
+    wake_.notify_all();
+    ticker_.join();
+    status_.max_time.reset();
+    if (status_.total != status_.done) status_.total.reset();
+    if (drawn_) draw(true);
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void note_best(const History& history) {
+    if (history.best() == nullptr || history.objectives() != 1) return;
+    status_.best = history.problem().directions.sign() * history.mean_loss(*history.best());
+  }
+
+  static std::string row(const History& history, const Record& trial) {
+    const bool new_best = history.objectives() == 1 && history.best() == &trial;
+    const std::string result = trial.succeeded()                     ? brief(trial.values)
+                               : trial.state == TrialState::complete ? "infeasible"
+                                                                     : std::string(to_string(trial.state));
+    return fmt::format("{} trial {:<4} {:<12} {:>9}  {}{}\n", new_best ? '*' : ' ', trial.number, result,
+                       brief(trial.duration), brief(history.schema().values(trial.point)),
+                       trial.error.empty() ? "" : "  (" + one_line(trial.error) + ')');
+  }
+
+  static std::string fold_rows(const Record& trial) {
+    const auto scores = fold_scores(trial);
+    const auto* times = std::get_if<Extras::Series>(trial.extras.find("fit_seconds"));
+    std::string rows;
+    for (std::size_t fold = 0; fold < scores.size(); ++fold) {
+      const std::string time = times != nullptr && fold < times->size() ? brief(Seconds((*times)[fold])) : "";
+      rows += fmt::format("    fold {:<3} {:<12} {:>9}\n", fold, brief(Value(scores[fold])), time);
+    }
+    return rows;
+  }
+
+  // A log gets a line now and then instead.
+  void tick() {
+    const auto interval = std::chrono::milliseconds(terminal_width() > 0 ? 200 : 10'000);
+    std::unique_lock lock(mutex_);
+    for (auto pause = std::chrono::milliseconds(1000); !wake_.wait_for(lock, pause, [&] { return closing_; });
+         pause = interval) {
+      draw(false);
+    }
+  }
+
+  // The line stops a cell short of the edge, so it never wraps. The cursor is left at its start, so that whatever
+  // the program prints takes its place.
+  void draw(bool last) {
+    const std::size_t width = terminal_width();
+    const std::string text = status_.line(Clock::now() - began_, width > 0 ? width - 1 : 200);
+    std::fputs((width > 0 ? '\r' + text + "\x1b[K" + (last ? '\n' : '\r') : text + '\n').c_str(), stderr);
+    drawn_ = true;
+  }
+
+  Progress level_;
+  bool open_ = false;
+  Clock::time_point began_;
+  std::thread ticker_;
+  std::mutex mutex_;
+  std::condition_variable wake_;
+  ProgressStatus status_;
+  bool closing_ = false;
+  bool drawn_ = false;
+};
+
+}  // namespace detail
+}  // namespace hone
