@@ -67,8 +67,11 @@ TEST_CASE("the least share of rows has every class") {
   CHECK((kept.size() == 1 + 5 + 1 && kept.front() == 49 && kept.back() == 100));
 }
 
-TEST_CASE("steps that the estimator does not have are refused") {
+TEST_CASE("steps that the estimator lacks are refused, and those that the metric lacks are warned of") {
   const hone::Space space{hone::param("neighbors", &hone::KnnRegressor::neighbors, hone::Int{1, 3})};
   CHECK_THROWS_WITH(hone::tune(space, datasets::diabetes(), hone::Grid{}, {}, {.steps = hone::Steps::rounds}),
                     mentions("steps is rounds"));
+  const auto pooled =
+      hone::tune(space, datasets::diabetes(), hone::Grid{}, hone::LeaveOneOut{}, {.pruner = hone::Racing{}});
+  CHECK_THAT(pooled.warnings().at(0), mentions("r2 is pooled"));
 }

@@ -82,7 +82,7 @@ TEST_CASE("warm starts are the same in any order, and within the tolerance of co
   if (GENERATE(false, true)) data.weights = datasets::noise(60, 1, 2).cwiseMax(0.0);
   std::vector<hone::Svr> regressors;
   std::vector<hone::Svc> classifiers;
-  for (const double c : {0.01, 0.3, 1.0, 30.0}) {
+  for (const double c : {0.01, 0.1, 0.3, 1.0, 3.0, 30.0}) {
     regressors.push_back({.c = c, .tolerance = 1e-6});
     classifiers.push_back({.c = c, .tolerance = 1e-6});
   }
@@ -92,8 +92,11 @@ TEST_CASE("warm starts are the same in any order, and within the tolerance of co
 
 TEST_CASE("a warm start does spare the solver steps") {
   const hone::Dataset two = datasets::iris().subset(hone::detail::row_range(0, 100));  // separable: c hardly matters
+  hone::Svc svc{.c = 100, .gamma = 1, .max_iterations = 1};
+  while (!hone::fit(svc, two).converged()) ++svc.max_iterations;
+  svc.max_iterations /= 2;
   std::vector<hone::Svc> grid;
-  for (int c = 100; c < 140; ++c) grid.push_back({.c = 1.0 * c, .gamma = 1, .max_iterations = 10});
+  for (; grid.size() < 4; svc.c *= 2) grid.push_back(svc);
   hone::SharedWork shared = store_for(grid, ample_bytes);
   CHECK((hone::fit(grid.back(), two, shared).converged() && !hone::fit(grid.back(), two).converged()));
 }

@@ -137,10 +137,14 @@ class SvmTraining {
   const KernelFormula& formula() const { return formula_; }
 
   // On a grid it starts from the solution for the next lower c, and that from the one below, whether or not those
-  // candidates have run. So the result is the same in any order.
+  // candidates have run. So the result is the same in any order. Chains are short, since one may be solved again.
   std::shared_ptr<const SvmSolution> solve(std::size_t machine, const SvmTask& task) const {
+    constexpr std::size_t chain_length = 4;
+    const std::size_t place = to_size(std::ranges::lower_bound(line_.values, settings_.c) - line_.values.begin());
+    const std::size_t first = place - place % chain_length;
+    const std::size_t end = std::min(first + chain_length, line_.values.size());
     std::shared_ptr<const SvmSolution> last;
-    for (std::size_t link = 0; link + 1 < line_.values.size() && line_.values[link] <= settings_.c; ++link) {
+    for (std::size_t link = first; link + 1 < end && line_.values[link] <= settings_.c; ++link) {
       last =
           shared_->get(mix(mix(line_.key, link), machine), 2 * sizeof(double) * task.rows.size() + sizeof(SvmSolution),
                        [&] { return solve(task, line_.values[link], last.get()); });
@@ -172,7 +176,7 @@ class SvmTraining {
   }
 
  private:
-  static const Settings& checked(const Settings& settings) {
+  static Settings checked(const Settings& settings) {
     check_positive(name, "c", settings.c);
     check_positive(name, "gamma", settings.gamma.value_or(1));
     check_positive(name, "tolerance", settings.tolerance);

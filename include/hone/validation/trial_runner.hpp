@@ -7,6 +7,7 @@
 #include <exception>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -73,6 +74,12 @@ class TrialRunner {
       };
       rehearsals_.push_back({step, validator.on_other_folds({folds.size(), thinned})});
     }
+  }
+
+  std::optional<std::string> warning() const {
+    if (!steps_ || steps_ == Steps::rows || !validator_->pools_first_metric()) return std::nullopt;
+    return fmt::format("the metric {} is pooled, so no trial can be pruned over {}",
+                       validator_->scorer().metrics().front().name, to_string(*steps_));
   }
 
   double run(const CrossValidator::Fit& fit, TrialContext& context) const {

@@ -93,11 +93,13 @@ class Tuning {
  public:
   using Model = ModelOf<E>;
 
-  Tuning(Trials<E> trials, const detail::CrossValidator& validator, const Dataset& data, bool refit)
+  Tuning(Trials<E> trials, const detail::CrossValidator& validator, const Dataset& data, bool refit,
+         std::optional<std::string> warning = {})
       : trials_(std::move(trials)),
         scorer_(validator.scorer()),
         classes_(validator.classes()),
         warnings_(validator.warnings()) {
+    if (warning) warnings_.push_back(*std::move(warning));
     if (!refit || !trials_.has_best()) return;
     try {
       model_.emplace(hone::fit(best_params(), data));
@@ -187,7 +189,7 @@ Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& 
     detail::add_fingerprint(study.fingerprint, options, steps);
   }
   Trials<E> trials = optimize(objective, space, searcher, study);
-  return {std::move(trials), validator, data, options.refit};
+  return {std::move(trials), validator, data, options.refit, runner.warning()};
 }
 
 // The splitter, the metric and the searcher may be left out.
