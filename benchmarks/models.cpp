@@ -1,5 +1,4 @@
 // models MODEL TRAIN.csv TEST.csv: the time to fit and predict, and the score. The target is the last column.
-#include <fstream>
 #include <functional>
 #include <map>
 #include <string>
@@ -11,22 +10,13 @@
 #include <hone/validation/cross_validate.hpp>
 
 #include "support/clock.hpp"
+#include "support/memory.hpp"
 
 namespace {
 
 template <class E>
 double fit_and_score(const E& estimator, const hone::TrainAndTest& data) {
   return hone::score(hone::fit(estimator, data.train), data.test, hone::DefaultMetric<E>{});
-}
-
-// getrusage would report the peak of the Python process that started this one.
-double peak_megabytes() {
-  std::ifstream status("/proc/self/status");
-  for (std::string word; status >> word && word != "VmHWM:";) {
-  }
-  double kilobytes = hone::not_a_number;
-  status >> kilobytes;
-  return kilobytes / 1024;
 }
 
 }  // namespace
@@ -51,5 +41,5 @@ int main(int argc, char** argv) {
   double seconds = 0;
   int runs = 0;
   for (; seconds < 0.1; ++runs) seconds += bench::cpu_seconds([&] { score = models.at(argv[1])(); });
-  fmt::print(R"({{"seconds": {}, "score": {}, "megabytes": {}}})", seconds / runs, score, peak_megabytes());
+  fmt::print(R"({{"seconds": {}, "score": {}, "megabytes": {}}})", seconds / runs, score, bench::peak_megabytes());
 }
