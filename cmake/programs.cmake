@@ -2,12 +2,19 @@
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
+# A source that tests HONE_WITH_XGBOOST is built either way.
 function(hone_program target)
   set(sources)
   set(libraries hone::hone)
   foreach(source IN LISTS ARGN)
     file(STRINGS ${source} needs REGEX "^#include <hone/.*(xgboost|mpi).*>")
     list(TRANSFORM needs REPLACE ".*(xgboost|mpi).*" "hone::\\1")
+    file(STRINGS ${source} adapts REGEX "^#ifdef HONE_WITH_XGBOOST")
+    if(adapts AND TARGET hone::xgboost)
+      set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS HONE_WITH_XGBOOST)
+    elseif(adapts)
+      list(REMOVE_ITEM needs hone::xgboost)
+    endif()
     set(buildable TRUE)
     foreach(library IN LISTS needs)
       if(NOT TARGET ${library})

@@ -1,6 +1,7 @@
 // Everything that needs no linked library.
 #pragma once
 
+#include <hone/automl.hpp>
 #include <hone/conformance.hpp>
 #include <hone/data.hpp>
 #include <hone/executors.hpp>

@@ -1,0 +1,77 @@
+// XGBoost's ready-made space, its C++ spelling, and its place in AutoML. Link to hone::xgboost.
+#pragma once
+
+#include <algorithm>
+#include <concepts>
+#include <cstdint>
+#include <vector>
+
+#include <hone/automl/model_families.hpp>
+#include <hone/models/xgboost.hpp>
+
+namespace hone {
+
+template <TaskKind Kind>
+CppText to_cpp(const Xgboost<Kind>& m) {
+  return cpp_struct(detail::alias_of("Xgboost", Kind), {{"rounds", m.rounds},
+                                                        {"eta", m.eta},
+                                                        {"max_depth", m.max_depth},
+                                                        {"min_child_weight", m.min_child_weight},
+                                                        {"gamma", m.gamma},
+                                                        {"subsample", m.subsample},
+                                                        {"colsample_bytree", m.colsample_bytree},
+                                                        {"colsample_bylevel", m.colsample_bylevel},
+                                                        {"colsample_bynode", m.colsample_bynode},
+                                                        {"lambda", m.lambda},
+                                                        {"alpha", m.alpha},
+                                                        {"max_bin", m.max_bin},
+                                                        {"early_stopping_rounds", m.early_stopping_rounds},
+                                                        {"validation_fraction", m.validation_fraction},
+                                                        {"seed", m.seed},
+                                                        {"threads", m.threads},
+                                                        {"parameters", m.parameters}});
+}
+
+// The first guess has the base value's rounds, within the range, and a rate to suit them.
+template <class E>
+  requires std::same_as<E, Xgboost<E::task>>
+Space<E> ready_space(const DataShape& /*shape*/, E base = {}) {
+  base.rounds = std::clamp(base.rounds, 10, 1000);
+  base.eta = std::min(0.5, 10.0 / base.rounds);
+  base.max_depth = 4;
+  base.min_child_weight = 1;
+  base.subsample = 0.8;
+  base.colsample_bytree = 0.6;
+  base.lambda = 3;
+  return Space<E>{base,
+                  param("rounds", &E::rounds, Int{10, 1000}.log()),
+                  param("eta", &E::eta, Real{0.01, 0.5}.log()),
+                  param("max_depth", &E::max_depth, Int{1, 10}),
+                  param("min_child_weight", &E::min_child_weight, Real{0.1, 50}.log()),
+                  param("subsample", &E::subsample, Real{0.5, 1}),
+                  param("colsample_bytree", &E::colsample_bytree, Real{0.2, 1}),
+                  param("lambda", &E::lambda, Real{0.01, 100}.log())};
+}
+
+// For AutoMlOptions::more_models.
+struct XgboostFamily {
+  template <std::same_as<LearningTask> Task>  // a template, to be compiled on use
+  ModelFamily operator()(const Task& task) const {
+    return task.kind == TaskKind::classification ? make<XgboostClassifier>(task) : make<XgboostRegressor>(task);
+  }
+
+ private:
+  template <class E>
+  static ModelFamily make(const LearningTask& task) {
+    const int rounds = task.classes > 2 ? 300 / static_cast<int>(task.classes) : 150;  // each class has its own trees
+    const Space<E> space =
+        ready_space(task.shape, E{.rounds = rounds, .max_bin = 64, .seed = static_cast<std::uint32_t>(task.seed)});
+    std::vector<E> other_starts(2, detail::first_guess(space));
+    other_starts[0].max_depth = 7;
+    other_starts[1].max_depth = 2;
+    other_starts[1].eta = std::min(0.5, 1.5 * other_starts[1].eta);
+    return {"xgboost", space, Inputs::raw, other_starts};
+  }
+};
+
+}  // namespace hone
