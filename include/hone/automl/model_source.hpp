@@ -1,7 +1,9 @@
 // The models, spelt as C++ with every setting.
 #pragma once
 
+#include <concepts>
 #include <string>
+#include <vector>
 
 #include <hone/models.hpp>
 #include <hone/pipeline/cpp_text.hpp>
@@ -40,28 +42,23 @@ inline CppText to_cpp(const BernoulliNb& m) {
   return cpp_struct("hone::BernoulliNb", {{"alpha", m.alpha}, {"threshold", m.threshold}});
 }
 
-inline CppText to_cpp(const Svr& m) {
-  return cpp_struct("hone::Svr", {{"c", m.c},
-                                  {"epsilon", m.epsilon},
-                                  {"gamma", m.gamma},
-                                  {"kernel", m.kernel},
-                                  {"degree", m.degree},
-                                  {"coef0", m.coef0},
-                                  {"tolerance", m.tolerance},
-                                  {"max_iterations", m.max_iterations},
-                                  {"cache_bytes", m.cache_bytes}});
-}
-
-inline CppText to_cpp(const Svc& m) {
-  return cpp_struct("hone::Svc", {{"c", m.c},
-                                  {"gamma", m.gamma},
-                                  {"kernel", m.kernel},
-                                  {"degree", m.degree},
-                                  {"coef0", m.coef0},
-                                  {"tolerance", m.tolerance},
-                                  {"max_iterations", m.max_iterations},
-                                  {"cache_bytes", m.cache_bytes},
-                                  {"probability", m.probability}});
+template <class Svm>
+  requires std::same_as<Svm, Svr> || std::same_as<Svm, Svc>
+CppText to_cpp(const Svm& m) {
+  std::vector<CppField> fields{{"c", m.c},
+                               {"gamma", m.gamma},
+                               {"kernel", m.kernel},
+                               {"degree", m.degree},
+                               {"coef0", m.coef0},
+                               {"tolerance", m.tolerance},
+                               {"max_iterations", m.max_iterations},
+                               {"cache_bytes", m.cache_bytes}};
+  if constexpr (Classifier<Svm>) {
+    fields.emplace_back("probability", m.probability);
+  } else {
+    fields.emplace(fields.begin() + 1, "epsilon", m.epsilon);
+  }
+  return cpp_struct(Classifier<Svm> ? "hone::Svc" : "hone::Svr", fields);
 }
 
 template <TaskKind Kind>
