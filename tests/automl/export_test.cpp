@@ -19,7 +19,9 @@ std::string without_spaces(std::string text) {
 
 struct Initialiser {
   template <class T>
-  operator T() const;
+  operator T() const {
+    return T{};
+  }
 };
 
 template <class T, class... Fields>

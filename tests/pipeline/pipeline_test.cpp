@@ -96,7 +96,7 @@ TEST_CASE("A space of pipelines has a stated depth, and its values encode back")
                            hone::step("model", hone::ModuleChoice{hone::branch("gaussian", hone::GaussianNb{}),
                                                                   hone::branch("bernoulli", hone::BernoulliNb{})}));
   STATIC_REQUIRE(hone::Classifier<hone::ValueOf<decltype(space)>>);
-  CHECK(space.size() == (1 + 3 + 9) * 3 * 2);
+  CHECK(space.size() == std::uint64_t{1 + 3 + 9} * 3 * 2);
   CHECK(space.paths()[2] == "steps.1.binarize.threshold");
   for (std::uint64_t seed = 0; seed < 30; ++seed) {
     hone::Rng rng(seed);

@@ -48,6 +48,7 @@ class Cookbook {
 
   Space<R> space() const {
     std::vector<std::string> names;
+    names.reserve(families_.size());
     for (const ModelFamily& family : families_) names.push_back(family.name);
     Space<R> space{start(families_.front(), 0), param("model", &R::family, Choice<std::string>(names))};
     for (const ModelFamily& family : families_)

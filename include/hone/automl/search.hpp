@@ -109,7 +109,7 @@ class AutoMlSearch {
       layout.x(0, column) = not_a_number;
       if (is_categorical(layout, column)) layout.columns[to_size(column)].levels = {"unused"};
     }
-    return conclude(std::move(trials), std::move(layout));
+    return conclude(std::move(trials), layout);
   }
 
  private:
@@ -204,7 +204,7 @@ class AutoMlSearch {
     return models;
   }
 
-  AutoMlResult conclude(Results trials, Dataset layout) {
+  AutoMlResult conclude(Results trials, const Dataset& layout) {
     std::vector<Library::Pick> picks = library_.ensemble(std::max(0.0, seconds_left() + 0.05 * budget_) * workers_);
     std::vector<std::optional<AnyModel>> models = refit(picks);
     if (std::ranges::none_of(models, [](const auto& model) { return model.has_value(); })) {
@@ -238,7 +238,7 @@ class AutoMlSearch {
             .front = front(),
             .trials = std::move(trials),
             .warnings = warnings_,
-            .layout = std::move(layout)};
+            .layout = layout};
   }
 
   void warn_of_baseline(const Results& trials) {

@@ -34,8 +34,9 @@ bool descend(const Loss& loss, Vector& at, double tolerance, int max_iterations)
       step -= move.share * move.change;
     }
     if (!moves.empty()) step *= moves.front().curvature / moves.front().change.squaredNorm();
-    for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
-      step += (move->share - move->change.dot(step) / move->curvature) * move->step;
+    for (auto left = moves.size(); left > 0; --left) {
+      const Move& move = moves[left - 1];
+      step += (move.share - move.change.dot(step) / move.curvature) * move.step;
     }
     double next = loss(at + step, next_gradient);
     for (int halvings = 0; next >= value + 1e-4 * gradient.dot(step); ++halvings) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstddef>
 #include <optional>
 #include <tuple>
 #include <utility>
@@ -22,7 +23,7 @@ struct FittedChain {
   }
 
   Eigen::MatrixXd inverse_transform(Eigen::MatrixXd x) const {
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step) x = step->inverse_transform(x);
+    for (std::size_t left = steps.size(); left > 0; --left) x = steps[left - 1].inverse_transform(x);
     return x;
   }
 

@@ -49,7 +49,7 @@ struct Ending {
                 "hone::Pipeline: the last step must be an estimator, or a std::variant of them. Transformers alone "
                 "make a hone::Chain.");
   static constexpr TaskKind task = task_of<E>;
-  static const E& chosen(const E& estimator) { return estimator; }
+  static E chosen(const E& estimator) { return estimator; }
 };
 
 template <class First, class... Others>

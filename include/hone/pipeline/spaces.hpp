@@ -48,10 +48,9 @@ Wrapped<To, ValueOf<D>> on_kind(const D& domain) {
   return {lower<ValueOf<D>>(domain), [](const To& value) { return &value.step; }};
 }
 
-// The domain's base value where it has one, with a sample for what is missing from it.
-template <Domain D>
-ValueOf<D> first_guess(const D& domain) {
-  const Space<ValueOf<D>> space(domain);
+// The space's base value where it has one, with a sample for what is missing from it.
+template <class T>
+T first_guess(const Space<T>& space) {
   Point point = space.guess().value_or(Point(space.schema().size()));
   Rng rng;
   space.schema().complete(point, rng);
@@ -73,7 +72,7 @@ Param<Whole> part_of(const Branch<D>& part) {
 template <class Whole, Domain... Ds>
 Space<Whole> space_of_parts(const Branch<Ds>&... parts) {
   return [&]<std::size_t... I>(std::index_sequence<I...>) {
-    return Space<Whole>(Whole(first_guess(parts.domain)...), part_of<Whole, I>(parts)...);
+    return Space<Whole>(Whole(first_guess(Space<ValueOf<Ds>>(parts.domain))...), part_of<Whole, I>(parts)...);
   }(std::index_sequence_for<Ds...>{});
 }
 
