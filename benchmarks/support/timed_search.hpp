@@ -2,7 +2,6 @@
 
 #include <ctime>
 #include <string>
-#include <sys/resource.h>
 #include <vector>
 
 #include <fmt/format.h>
@@ -11,6 +10,7 @@
 #include <hone/study/study.hpp>
 
 #include "cube.hpp"
+#include "memory.hpp"
 
 namespace bench {
 
@@ -27,10 +27,7 @@ inline void time_on_cube(const hone::AnySearcher& searcher, char** arguments) {
   const auto results = hone::Study(cube(std::stoi(arguments[0])), searcher,
                                    {.max_trials = trials, .on_trial = mark, .seed = std::stoi(arguments[2])})
                            .run(shifted_sphere);
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  fmt::print(R"({{"best": {}, "megabytes": {}, "seconds": {}}})", results.best().value,
-             static_cast<double>(usage.ru_maxrss) * 1024 / 1e6, seconds);
+  fmt::print(R"({{"best": {}, "megabytes": {}, "seconds": {}}})", results.best().value, peak_megabytes(), seconds);
 }
 
 }  // namespace bench

@@ -69,7 +69,8 @@ TEST_CASE("partial dependence follows the function, inside the parameter's own b
   const hone::Analysis analysis(trials);
   const auto curve = analysis.partial_dependence("rare", 5);
   REQUIRE(curve.size() == 5);
-  for (const auto& [at, value] : curve) CHECK(value == Approx(3 * *at.as<double>()).margin(0.4));  // trees fall short at the ends
+  for (const auto& [at, value] : curve)
+    CHECK(value == Approx(3 * *at.as<double>()).margin(0.4));  // trees fall short at the ends
   CHECK(analysis.partial_dependence("kind").at(1).at == hone::Value("b"));
   CHECK_THROWS_WITH(analysis.partial_dependence("kinds"), mentions("no parameter 'kinds'"));
 }

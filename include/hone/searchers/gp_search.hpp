@@ -138,14 +138,11 @@ class GpSearch {
                                  : loss_evidence(history, trials, rows_of(trials), target);
   }
 
-  Model model_of(const Step& step, std::size_t target, const Evidence& evidence, std::size_t finished) const {
+  // Unexplored places are expected to be poor.
+  Model model_of(const Step& step, std::size_t target, const Evidence& evidence) const {
     Expectations expectations;
-    // Unexplored places are expected to be poor. The edges are too, until there are enough trials to tell.
-    if (target != constraints) expectations.level = step.history.objectives() > 1 ? 0.5 : 1.6;
-    if (target != constraints && step.history.objectives() <= 1) {
-      expectations.edge_penalty = 1.05 * std::pow(to_double(finished) / 20, -1.45);
-      expectations.hint = earlier_.hint;
-    }
+    if (target != constraints)
+      expectations = step.history.objectives() > 1 ? Expectations{0.5} : Expectations{1.6, earlier_.hint};
     return {step.history.schema(), plan_.kernel, step.frame, std::move(expectations), evidence};
   }
 
@@ -153,10 +150,9 @@ class GpSearch {
   // second trial to the same place. Empty if the sample says nothing.
   std::optional<Fitted> fit(const Step& step, std::size_t target) {
     const History& history = step.history;
-    const std::size_t finished = history.finished().size();
     Evidence evidence = evidence_of(history, step.sample, target);
     if (!evidence.informative) return std::nullopt;
-    Fitted fitted{model_of(step, target, evidence, finished), std::move(evidence), {}};
+    Fitted fitted{model_of(step, target, evidence), std::move(evidence), {}};
     const std::vector<double> logs = parameters(step, target, fitted.model);
     fitted.model.condition(logs);
     if (history.pending().empty() || target == constraints) return fitted;
@@ -169,7 +165,7 @@ class GpSearch {
     fitted.hopes = fitted.model.predict(std::span(extended.rows).subspan(extended.targets.size())).means;
     extended.targets.insert(extended.targets.end(), fitted.hopes.begin(), fitted.hopes.end());
     extended.noisiness.resize(extended.rows.size());
-    fitted.model = model_of(step, target, extended, finished);
+    fitted.model = model_of(step, target, extended);
     fitted.model.condition(logs);
     return fitted;
   }
@@ -179,7 +175,7 @@ class GpSearch {
     if (!logs_.contains(target)) {
       const Evidence evidence = evidence_of(step.history, checkpoint_sample_, target);
       if (!evidence.informative) return current.fit();
-      logs_[target] = model_of(step, target, evidence, checkpoint_).fit();
+      logs_[target] = model_of(step, target, evidence).fit();
     }
     return logs_[target];
   }

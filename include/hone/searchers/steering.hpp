@@ -6,7 +6,6 @@
 
 #include <hone/core/schema.hpp>
 #include <hone/surrogates/region.hpp>
-#include <hone/surrogates/space_model.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone::detail {
@@ -48,6 +47,9 @@ class Steering {
   }
 
  private:
+  // Near 0 over most of the unit interval, and 1 at its ends.
+  static double edginess(double unit) { return square(square(square(2 * unit - 1))); }
+
   static constexpr double option_cost = 1.2;
   static constexpr double distance_cost = 3;
   static constexpr double edge_cost = 2.4;

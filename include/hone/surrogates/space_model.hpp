@@ -16,9 +16,6 @@
 
 namespace hone::detail {
 
-// Near 0 over most of the unit interval, and 1 at its ends.
-inline double edginess(double unit) { return square(square(square(2 * unit - 1))); }
-
 struct Forecast {
   std::vector<double> means;
   std::vector<double> deviations;
@@ -27,7 +24,6 @@ struct Forecast {
 // What is expected of a function before any trial. The data can overrule all of it.
 struct Expectations {
   double level = 0;                                          // far from every trial
-  double edge_penalty = 0;                                   // people choose ranges so that the best lies inside
   std::function<Forecast(std::span<const UnitRow>)> hint{};  // a related function
 };
 
@@ -68,36 +64,31 @@ class SpaceModel {
     return data;
   }
 
-  // Each expectation is both a part of the prior mean and a basis function, whose weight corrects that part.
   GpInputs<Scalar> inputs_of(std::span<const UnitRow> rows, std::vector<double>& prior_means) const {
     using Table = typename GpInputs<Scalar>::Table;
     const Eigen::Index count = std::ssize(rows);
     const Eigen::Index columns = std::ssize(*schema_);
-    GpInputs<Scalar> inputs{Table(count, columns), Table(count, columns), Table::Zero(count, 3)};
+    GpInputs<Scalar> inputs{Table(count, columns), Table(count, columns), Table(count, 2)};
     prior_means = expectations_.hint ? expectations_.hint(rows).means : std::vector<double>(rows.size());
     for (Eigen::Index i = 0; i < count; ++i) {
-      double edges = 0;
-      double active = 0;
       for (std::size_t d = 0; d < schema_->size(); ++d) {
         const float unit = rows[to_size(i)][d];
-        double x = unit;
-        if (!(*schema_)[d].categorical()) {
-          x = unit == inactive_unit ? 0.5 : (unit - frame_.low[d]) / frame_.width(d);
-          if (unit != inactive_unit) edges += edginess(unit) - 1.0 / 9;  // less its mean
-        }
-        inputs.x(i, to_index(d)) = static_cast<Scalar>(x);
+        const double number = unit == inactive_unit ? 0.5 : (unit - frame_.low[d]) / frame_.width(d);
+        inputs.x(i, to_index(d)) = static_cast<Scalar>((*schema_)[d].categorical() ? unit : number);
         inputs.active(i, to_index(d)) = unit == inactive_unit ? 0 : 1;
-        active += unit == inactive_unit ? 0 : 1;
       }
-      edges *= expectations_.edge_penalty / std::sqrt(std::max(active, 1.0));
-      double& mean = prior_means[to_size(i)];
-      inputs.basis(i, 0) = Scalar(0.6);
-      inputs.basis(i, 1) = static_cast<Scalar>(1.3 * edges);
-      inputs.basis(i, 2) = static_cast<Scalar>(0.5 * mean);
-      mean = expectations_.level + edges + 0.7 * mean;
+      // Each expectation is both a part of the prior mean and a basis function, whose weight corrects that part.
+      const double hinted = prior_means[to_size(i)];
+      prior_means[to_size(i)] = expectations_.level + hint_weight * hinted;
+      inputs.basis(i, 0) = static_cast<Scalar>(level_doubt);
+      inputs.basis(i, 1) = static_cast<Scalar>(hint_doubt * hinted);
     }
     return inputs;
   }
+
+  static constexpr double level_doubt = 0.6;
+  static constexpr double hint_weight = 0.7;
+  static constexpr double hint_doubt = 0.5;
 
   const Schema* schema_;
   Region frame_;
