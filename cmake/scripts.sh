@@ -29,7 +29,7 @@ configure() {
 build() {
   local folder=$1
   shift
-  ninja -C "$folder" -j "${HONE_JOBS:-$(nproc)}" "$@" >&2
+  ninja -C "$folder" -k 0 -j "${HONE_JOBS:-$(nproc)}" "$@" >&2
 }
 
 # The examples and the tests share one build folder.

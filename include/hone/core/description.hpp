@@ -15,7 +15,8 @@ struct Description {
   // Adds the part's name under `role`, and its settings under role.setting.
   void include(const std::string& role, const Description& part) {
     settings.emplace_back(role, part.name);
-    for (const auto& [setting, value] : part.settings) settings.emplace_back(role + '.' + setting, value);
+    for (const auto& [setting, value] : part.settings)
+      settings.emplace_back(fmt::format("{}.{}", role, setting), value);
   }
 };
 

@@ -36,8 +36,8 @@ struct Threads {
     if (batch == 0) {
       while (auto suspect = job.next_suspect(0)) perform(*std::move(suspect));
       detail::on_threads(shares.workers, [&](int worker) {
-        auto task = job.next(worker);
-        if (task) perform(*std::move(task));
+        const auto task = job.next(worker);
+        if (task) perform(*task);
         return task.has_value();
       });
       return;

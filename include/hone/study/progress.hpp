@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <cmath>
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
@@ -52,8 +54,9 @@ struct ProgressStatus {
                              : rate < 1 ? "  " + brief(Seconds(1 / rate)) + " each"
                                         : fmt::format("  {:.{}f}/s", rate, rate < 10 ? 1 : 0);
     const std::string end = left && *left > Seconds{} ? "  " + brief(Seconds(std::ceil(left->count()))) + " left" : "";
-    for (const std::string& text : {count + " trials" + value + failures + pace + end, count + value + pace + end,
-                                    count + value + end, count + value}) {
+    const std::array versions{count + " trials" + value + failures + pace + end, count + value + pace + end,
+                              count + value + end, count + value};
+    for (const std::string& text : versions) {
       if (text.size() <= width) return text;
     }
     return count.substr(0, width);

@@ -67,7 +67,7 @@ class HypervolumeGain {
       boxes_.insert(boxes_.end(), sides.begin(), sides.end());
       return;
     }
-    std::ranges::stable_sort(front, {}, [k](const Values& point) { return point[k]; });
+    std::ranges::sort(front, {}, [k](const Values& point) { return point[k]; });
     const std::size_t slabs = k + 1 == edges_.size() ? 1 : front.size() + 1;
     for (std::size_t slab = 0, from = 0; slab < slabs; ++slab) {
       const std::size_t to = slab < front.size() ? edge_at(k, front[slab][k]) : edges_[k].size() - 1;
