@@ -45,7 +45,7 @@ inline Point relocate(const Schema& schema, NamedValues values, const NamedValue
 // `assumed` has the values that new parameters had in those trials, and that dropped parameters have from now on.
 template <Domain D>
 Imported import_trials(const Results& earlier, const D& domain, const NamedValues& assumed = {}) {
-  const Space<ValueOf<D>> space(domain);
+  const auto& space = Space<ValueOf<D>>(domain);
   Imported imported;
   for (std::size_t number = 0; number < earlier.size(); ++number) {
     const Record& trial = earlier.history()[number];
