@@ -176,7 +176,7 @@ class SvmTraining {
   }
 
  private:
-  static Settings checked(const Settings& settings) {
+  static Settings checked(Settings settings) {
     check_positive(name, "c", settings.c);
     check_positive(name, "gamma", settings.gamma.value_or(1));
     check_positive(name, "tolerance", settings.tolerance);

@@ -23,7 +23,7 @@ struct FittedChain {
   }
 
   Eigen::MatrixXd inverse_transform(Eigen::MatrixXd x) const {
-    for (std::size_t left = steps.size(); left > 0; --left) x = steps[left - 1].inverse_transform(x);
+    std::for_each(steps.rbegin(), steps.rend(), [&](const auto& step) { x = step.inverse_transform(x); });
     return x;
   }
 
