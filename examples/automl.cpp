@@ -115,6 +115,7 @@ hone::AutoMlResult search(const hone::Dataset& train, const Request& request, ho
     shown = now;
     fmt::print(stderr, "{:6.1f} s  pipeline {:<5} best loss {:.5g}\n", now, trial.number + 1, best);
   };
+  options.progress = hone::Progress::silent;  // the rows above say more
   return hone::automl(train, options);
 }
 

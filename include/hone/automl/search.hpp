@@ -40,6 +40,7 @@ struct AutoMlOptions {
   std::vector<FamilyMaker> more_models{};
   StopToken stop{};     // ends the search early; what it has found is still refitted
   Callback on_trial{};  // takes a `const Record&`
+  Progress progress = Progress::automatic;
 };
 
 namespace detail {
@@ -133,6 +134,7 @@ class AutoMlSearch {
                   .max_time = options_->max_time,
                   .stop = Deadline{this},
                   .on_trial = options_->on_trial,
+                  .progress = options_->progress,
                   .seed = options_->seed,
                   .start = cookbook.opening(),
                   .executor = Threads{.workers = workers_}};
