@@ -220,7 +220,7 @@ class ScreenedScan {
         const Eigen::Index size = std::min(point_block, points_.cols() - start);
         products.noalias() = coarse_.middleCols(start, size).transpose() * coarse;
         for (Eigen::Index i = 0; i < block.cols(); ++i) {
-          bounds = norms_.segment(start, size) + norms[i] - 2 * products.col(i).array();
+          bounds = norms_.segment(start, size) + norms[i] - 2.F * products.col(i).array();
           measure(block.col(i), start, bounds, nearest[to_size(i)]);
         }
       }

@@ -170,7 +170,7 @@ class GaussianProcess {
   void effect(Eigen::Index d, const Lane<Scalar>& gaps, Lane<Scalar>& k, Lane<Scalar>* slope) const {
     const Scalar size = value(layout_.effect(d));
     if (data_.categorical[to_size(d)]) {
-      k = size * (1 - gaps);
+      k = size * (Scalar{1} - gaps);
       if (slope != nullptr) slope->setZero(gaps.size());
       return;
     }

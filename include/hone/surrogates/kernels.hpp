@@ -42,10 +42,10 @@ struct Matern52 {
 
   template <class S>
   static void profile(const detail::Lane<S>& q, detail::Lane<S>& k, detail::Lane<S>* slope) {
-    const detail::Lane<S> r = (5 * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
+    const detail::Lane<S> r = (S(5) * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
     k = (-r).exp();
-    if (slope != nullptr) *slope = S(5.0 / 3) * (1 + r) * k;
-    k *= 1 + r + r * r * S(1.0 / 3);
+    if (slope != nullptr) *slope = S(5.0 / 3) * (S(1) + r) * k;
+    k *= S(1) + r + r * r * S(1.0 / 3);
   }
 };
 
@@ -60,10 +60,10 @@ struct Matern32 {
 
   template <class S>
   static void profile(const detail::Lane<S>& q, detail::Lane<S>& k, detail::Lane<S>* slope) {
-    const detail::Lane<S> r = (3 * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
+    const detail::Lane<S> r = (S(3) * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
     k = (-r).exp();
-    if (slope != nullptr) *slope = 3 * k;
-    k *= 1 + r;
+    if (slope != nullptr) *slope = S(3) * k;
+    k *= S(1) + r;
   }
 };
 

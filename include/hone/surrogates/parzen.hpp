@@ -68,7 +68,7 @@ class Parzen {
       const auto width = static_cast<float>(widths_[d]);
       const auto add = [&](const auto& term) {
         if (dimension.condition) {
-          terms += (centres + 1).min(1.F) * term;  // the factor is 0 for inactive centres
+          terms += (centres + 1.F).min(1.F) * term;  // the factor is 0 for inactive centres
         } else {
           terms += term;
         }
