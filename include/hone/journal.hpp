@@ -6,10 +6,15 @@
 #include <string_view>
 
 #include <hone/core/ledger.hpp>
+#include <hone/core/platform.hpp>
 #include <hone/space/params.hpp>
-#include <hone/storage/journal.hpp>
+#include <hone/storage/journal_reader.hpp>
 #include <hone/study/import.hpp>
 #include <hone/study/untyped_trials.hpp>
+
+#if HONE_POSIX
+#include <hone/storage/journal.hpp>
+#endif
 
 namespace hone {
 
@@ -25,6 +30,7 @@ Trials<P> parse_trials(std::string_view text, const std::string& name) {
   });
 }
 
+#if HONE_POSIX
 // Reads a journal without changing it, also while a search is writing it. It needs nothing of the space's C++ type.
 template <class Json = nlohmann::ordered_json, class P = Params>
 Trials<P> load_trials(const std::filesystem::path& path) {
@@ -32,5 +38,6 @@ Trials<P> load_trials(const std::filesystem::path& path) {
   return parse_trials<Json, P>(
       detail::read_file(detail::open_regular_file(path, O_RDONLY), name, detail::journal_signature), name);
 }
+#endif
 
 }  // namespace hone

@@ -136,7 +136,8 @@ TEST_CASE("what would fail for every candidate is refused before any fit") {
   CHECK_THROWS_WITH(
       hone::cross_validate(counted, data, hone::LeaveOneOut{}, hone::R2{}, {.pooling = hone::Pooling::per_fold}),
       mentions("cannot define r2"));
-  CHECK_THROWS_WITH(hone::cross_validate(counted, data, hone::LogLoss{}), mentions("needs probabilities"));
+  const hone::CustomMetric own_log_loss{"own", hone::Direction::minimize, hone::LogLoss{}, hone::Needs::probabilities};
+  CHECK_THROWS_WITH(hone::cross_validate(counted, data, own_log_loss), mentions("needs probabilities"));
   CHECK_THROWS_WITH(hone::cross_validate(counted, data, hone::Folds{{{0, 1}, {2}}, {{0, 1}, {1}}}),
                     mentions("fold 1 has row 1 among both"));
   CHECK_THROWS_WITH(hone::cross_validate(counted, data, hone::Folds{hone::Split{{0}, {10}}}),

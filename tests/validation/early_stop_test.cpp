@@ -21,7 +21,7 @@ TEST_CASE("racing drops poor candidates early, and keeps the winner and every co
   CHECK((raced.trials()[1].state == hone::TrialState::pruned && raced.trials()[1].curve.size() <= 3));
   for (const auto& trial : raced.trials()) {
     const std::vector<double> folds = exact.validation(trial.number).test[0].folds;
-    CHECK(trial.value == hone::detail::mean_of(std::span(folds).first(trial.curve.size())));
+    CHECK(trial.value == hone::detail::Spread(std::span(folds).first(trial.curve.size())).mean);
   }
 }
 

@@ -114,7 +114,7 @@ TEST_CASE("leaving one out makes its folds on demand") {
 }
 
 TEST_CASE("impossible folds are refused by name") {
-  CHECK_THROWS_WITH(hone::KFold{.folds = 1}.split(9), mentions("folds is 1, and must be at least 2"));
+  CHECK_THROWS_WITH(hone::KFold{.folds = 1}.split(9), mentions("folds is 1, but must be at least 2"));
   CHECK_THROWS_WITH(hone::KFold{}.split(3), mentions("only 3 rows"));
   CHECK_THROWS_WITH(hone::TimeSeriesSplit{.gap = 2}.split(12), mentions("leave none of the 12 rows"));
   CHECK_THROWS_WITH(hone::StratifiedKFold{}.split({150, {datasets::iris().x.data(), 150}}),

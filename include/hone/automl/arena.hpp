@@ -36,7 +36,7 @@ AnyEstimator for_task(TaskKind task, const Make& make) {
   return make(std::integral_constant<TaskKind, TaskKind::regression>{});
 }
 
-template <class Matrix = Eigen::MatrixXd>  // a template, to be compiled on use
+template <class Matrix = Eigen::MatrixXd>  // compiled on use
 class Arena {
  public:
   // Asked after each fold, with its number from 1 and the mean loss so far. True abandons the candidate.
@@ -44,7 +44,7 @@ class Arena {
 
   // The more data there is for each second, the fewer folds.
   Arena(const Dataset& data, TaskKind task, double cpu_seconds, std::uint64_t seed, std::vector<std::string>& warnings)
-      : task_(task), classes_(classes_if(task, data)), seed_(seed), all_rows_(data.rows()) {
+      : task_(task), classes_(classes_for(task, data.y)), seed_(seed), all_rows_(data.rows()) {
     const bool stratify = task == TaskKind::classification;
     const Split split =
         HoldOut{std::min(0.15, 5000 / to_double(data.rows())), true, stratify, seed}.split(data).front();

@@ -15,7 +15,7 @@ struct Baseline {
     friend Base;
     friend Baseline;
 
-    explicit Model(const Dataset& data) : Base(detail::classes_if(Kind, data)), means_(this->zero_outputs(1)) {
+    explicit Model(const Dataset& data) : Base(detail::classes_for(Kind, data.y)), means_(this->zero_outputs(1)) {
       double total = 0;
       for (Eigen::Index row = 0; row < data.rows(); ++row) {
         const double weight = detail::weight_of(data.weights, row);

@@ -9,6 +9,7 @@
 
 #include <hone/automl/model_source.hpp>
 #include <hone/automl/result.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/report/file.hpp>
 
 namespace hone {
@@ -57,7 +58,8 @@ int main(int count, char** arguments) try {{
 }}
 )";
 
-inline std::string spell_layout(const Dataset& layout) {
+template <class = OnUse>
+std::string spell_layout(const Dataset& layout) {
   std::string text;
   for (std::size_t i = 0; i < to_size(layout.x.cols()); ++i) {
     const ColumnInfo column =
@@ -74,7 +76,8 @@ inline std::string spell_layout(const Dataset& layout) {
 }  // namespace detail
 
 // A program that rebuilds the estimator with every step and seed, for data with the columns of `like`.
-inline std::string cpp_program(const AnyEstimator& estimator, const Dataset& like, const ExportOptions& options = {}) {
+template <class = OnUse>
+std::string cpp_program(const AnyEstimator& estimator, const Dataset& like, const ExportOptions& options = {}) {
   const CppText text = estimator.cpp();
   detail::require(text.has_value(), "a step or model cannot be written as C++: it has no cpp() and no to_cpp");
   detail::require(like.weights.size() == 0 || options.weights,
@@ -90,8 +93,8 @@ inline std::string cpp_program(const AnyEstimator& estimator, const Dataset& lik
                      fmt::arg("roles", roles));
 }
 
-inline void export_cpp(const AutoMlResult& result, const std::filesystem::path& path,
-                       const ExportOptions& options = {}) {
+template <class = OnUse>
+void export_cpp(const AutoMlResult& result, const std::filesystem::path& path, const ExportOptions& options = {}) {
   const std::string program = cpp_program(result.estimator, result.layout, options);
   detail::write_file(path, [&](std::ostream& out) { out << program; });
 }

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
@@ -19,7 +20,8 @@ constexpr std::string_view to_string(TaskKind task) {
 }
 
 // Classification if the target is text, or has at most 10 values, all whole numbers, that mostly recur.
-inline TaskKind guess_task(const Dataset& data) {
+template <class = OnUse>
+TaskKind guess_task(const Dataset& data) {
   if (!data.class_names.empty()) return TaskKind::classification;
   const auto counts = detail::ColumnValues(Dataset{.x = data.y}, 0).counts();
   const bool whole =
@@ -39,7 +41,8 @@ inline bool is_named_like_a_key(std::string_view name) {
 }
 
 // Why a column can teach a model nothing, or empty. It never reads the target, so it leaks nothing.
-inline std::string_view why_useless(const Dataset& data, Eigen::Index column) {
+template <class = OnUse>
+std::string_view why_useless(const Dataset& data, Eigen::Index column) {
   const auto cells = data.x.col(column);
   const auto same_as_first = [&](double value) {
     return is_nan(value) || is_nan(cells[0]) ? is_nan(value) == is_nan(cells[0]) : value == cells[0];
@@ -57,7 +60,8 @@ inline std::string_view why_useless(const Dataset& data, Eigen::Index column) {
   return counts_rows ? "counts the rows" : "";
 }
 
-inline Rows useless_columns(const Dataset& data, std::vector<std::string>& warnings) {
+template <class = OnUse>
+Rows useless_columns(const Dataset& data, std::vector<std::string>& warnings) {
   constexpr std::size_t most_named = 10;
   Rows useless;
   for (Eigen::Index column = 0; column < data.x.cols(); ++column) {

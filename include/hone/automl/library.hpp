@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/pipeline/ensemble.hpp>
 
 namespace hone::detail {
@@ -29,6 +30,7 @@ class Library {
   };
 
   // Once it is full, a newcomer replaces the worst that the ensemble does not use. The first always stays.
+  template <class = OnUse>
   void add(Candidate candidate) {
     std::size_t place = candidates_.size();
     const std::size_t bytes = sizeof(double) * to_size(candidate.errors.size() + candidate.held_out.size());
@@ -53,6 +55,7 @@ class Library {
   const Candidate& first() const { return candidates_.front(); }
 
   // The best ensemble whose members refit within `seconds` in all, the weightiest first. It may be empty.
+  template <class = OnUse>
   std::vector<Pick> ensemble(double seconds) const {
     std::vector<Pick> picks;
     for (std::size_t i = 0; const int votes : votes_within(seconds)) {
@@ -68,6 +71,7 @@ class Library {
   static constexpr std::size_t most_bytes = std::size_t{256} << 20;
   static constexpr int rounds = 20;
 
+  template <class = OnUse>
   std::vector<int> votes_within(double seconds) const {
     return select_ensemble(overlaps_, rounds, [&](const std::vector<int>& votes, std::size_t newcomer) {
       double total = candidates_[newcomer].refit_seconds;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/models.hpp>
 #include <hone/pipeline/cpp_text.hpp>
 
@@ -21,24 +22,31 @@ inline CppText to_cpp(Criterion criterion) { return fmt::format("hone::Criterion
 inline CppText to_cpp(Weighting weighting) { return fmt::format("hone::Weighting::{}", to_string(weighting)); }
 inline CppText to_cpp(SvmKernel kernel) { return fmt::format("hone::SvmKernel::{}", to_string(kernel)); }
 
-inline CppText to_cpp(const Ridge& m) { return cpp_struct("hone::Ridge", {{"alpha", m.alpha}}); }
+template <class = OnUse>
+CppText to_cpp(const Ridge& m) {
+  return cpp_struct("hone::Ridge", {{"alpha", m.alpha}});
+}
 
-inline CppText to_cpp(const ElasticNet& m) {
+template <class = OnUse>
+CppText to_cpp(const ElasticNet& m) {
   return cpp_struct(
       "hone::ElasticNet",
       {{"alpha", m.alpha}, {"l1_ratio", m.l1_ratio}, {"tolerance", m.tolerance}, {"max_iterations", m.max_iterations}});
 }
 
-inline CppText to_cpp(const LogisticRegression& m) {
+template <class = OnUse>
+CppText to_cpp(const LogisticRegression& m) {
   return cpp_struct("hone::LogisticRegression",
                     {{"c", m.c}, {"tolerance", m.tolerance}, {"max_iterations", m.max_iterations}});
 }
 
-inline CppText to_cpp(const GaussianNb& m) {
+template <class = OnUse>
+CppText to_cpp(const GaussianNb& m) {
   return cpp_struct("hone::GaussianNb", {{"var_smoothing", m.var_smoothing}});
 }
 
-inline CppText to_cpp(const BernoulliNb& m) {
+template <class = OnUse>
+CppText to_cpp(const BernoulliNb& m) {
   return cpp_struct("hone::BernoulliNb", {{"alpha", m.alpha}, {"threshold", m.threshold}});
 }
 

@@ -4,6 +4,7 @@
 #include <ostream>
 #include <string>
 
+#include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/report/csv.hpp>
@@ -12,7 +13,8 @@
 namespace hone {
 
 // CSV of one column, under the name of `like`'s target and with its class names.
-inline void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, std::ostream& out) {
+template <class = OnUse>
+void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, std::ostream& out) {
   const auto cell = [](const std::string& text) {  // -1 and a lone sign are common labels, and no formulas
     const bool plain =
         text.find_first_not_of("+-.0123456789") == std::string::npos && (text.size() == 1 || detail::is_number(text));

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <concepts>
 
+#include <hone/core/on_use.hpp>
 #include <hone/models.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/space.hpp>
@@ -13,6 +14,7 @@ namespace hone {
 
 // What sound ranges depend on. For a model at the end of a pipeline, describe what reaches it.
 struct DataShape {
+  template <class = OnUse>
   DataShape(const Dataset& data) : rows(data.rows()), columns(data.x.cols()) {
     detail::check_targets(data.rows(), data.y, data.weights);
     double variances = 0;

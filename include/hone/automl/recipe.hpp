@@ -32,7 +32,7 @@ struct Recipe {
 using AnyPipeline = Pipeline<StepList, AnyEstimator>;
 
 // Each fit takes a pipeline whose types are erased, so that the search is compiled once for all of them.
-template <class R = Recipe>  // a template, to be compiled on use
+template <class R = Recipe>  // compiled on use
 class Cookbook {
  public:
   Cookbook(const Dataset& data, const LearningTask& task, const std::vector<FamilyMaker>& more_models, int depth)

@@ -21,7 +21,9 @@
 #include <hone/automl/inspection.hpp>
 #include <hone/automl/recipe.hpp>
 #include <hone/automl/result.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/parallel.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/executors/threads.hpp>
 #include <hone/pruners/racing.hpp>
 #include <hone/searchers/tpe.hpp>
@@ -45,8 +47,9 @@ struct AutoMlOptions {
 
 namespace detail {
 
-inline ErrorEstimate estimate_error(const Eigen::MatrixXd& outputs, const Dataset& held_out,
-                                    const std::vector<double>& classes) {
+template <class = OnUse>
+ErrorEstimate estimate_error(const Eigen::MatrixXd& outputs, const Dataset& held_out,
+                             const std::vector<double>& classes) {
   const Eigen::VectorXd predicted = classes.empty() ? Eigen::VectorXd(outputs) : likeliest_classes(outputs, classes);
   Dataset losses{.x = predicted, .weights = held_out.weights};
   for (Eigen::Index row = 0; row < held_out.rows(); ++row) {
@@ -62,10 +65,11 @@ inline ErrorEstimate estimate_error(const Eigen::MatrixXd& outputs, const Datase
   return {std::sqrt(mean), mean > 0 ? spread / (2 * std::sqrt(mean)) : 0, held_out.rows()};
 }
 
-inline void check_for_automl(const Dataset& data, const AutoMlOptions& options) {
+template <class = OnUse>
+void check_for_automl(const Dataset& data, const AutoMlOptions& options) {
   check_targets(data.rows(), data.y, data.weights);
   check_cells("automl", data.x, Cells::compared);
-  require(data.rows() >= 10, "automl: the data has {} rows, and must have at least 10", data.rows());
+  require(data.rows() >= 10, "automl: the data has {} rows, but must have at least 10", data.rows());
   require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
           "automl: the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
   check_setting(options.max_time.count() > 0, "automl: max_time", options.max_time.count(), "above 0");
@@ -83,7 +87,7 @@ inline void check_for_automl(const Dataset& data, const AutoMlOptions& options) 
           data.rows());
 }
 
-template <class Data, class R = Recipe>  // a template, to be compiled on use
+template <class Data, class R = Recipe>  // compiled on use
 class AutoMlSearch {
  public:
   // `options` must outlive it.
@@ -277,7 +281,7 @@ class AutoMlSearch {
 }  // namespace detail
 
 // Searches imputation, scaling, encoding, features, models and their parameters, and fits the best ensemble of them.
-template <std::same_as<Dataset> Data>  // a template, to be compiled on use
+template <std::same_as<Dataset> Data>  // compiled on use
 AutoMlResult automl(const Data& data, const AutoMlOptions& options = {}) {
   const detail::Stopwatch watch;
   detail::check_for_automl(data, options);

@@ -55,7 +55,7 @@ Space<E> ready_space(const DataShape& /*shape*/, E base = {}) {
 
 // For AutoMlOptions::more_models.
 struct XgboostFamily {
-  template <std::same_as<LearningTask> Task>  // a template, to be compiled on use
+  template <std::same_as<LearningTask> Task>  // compiled on use
   ModelFamily operator()(const Task& task) const {
     return task.kind == TaskKind::classification ? make<XgboostClassifier>(task) : make<XgboostRegressor>(task);
   }

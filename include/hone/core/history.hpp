@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/point_index.hpp>
 #include <hone/core/problem.hpp>
@@ -94,6 +95,7 @@ class History {
   const Record* best() const { return leaders_.empty() ? nullptr : records_[leaders_.begin()->second].get(); }
 
   // The best `count` successes, in order. With repeats, one for each point.
+  template <class = OnUse>
   std::vector<std::size_t> top(std::size_t count) const {
     std::vector<Entry> entries;
     if (problem_->repeats) {

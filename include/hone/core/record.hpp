@@ -14,6 +14,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/small_vector.hpp>
 #include <hone/core/value.hpp>
@@ -45,6 +46,7 @@ class Extras {
   using Item = std::variant<Value, Series>;
 
   // Inlined, it makes g++ 12 warn in users' code about a series that is not there.
+  template <class = OnUse>
   [[gnu::noinline]] void set(std::string name, Item item) {
     const auto known = std::ranges::find(items_, name, &Entry::first);
     if (known == items_.end()) {

@@ -4,7 +4,9 @@
 #include <cstdlib>
 #include <string_view>
 
-#if __has_include(<sys/ioctl.h>)
+#include <hone/core/platform.hpp>
+
+#if HONE_POSIX
 #include <sys/ioctl.h>
 #include <unistd.h>
 #endif
@@ -13,7 +15,7 @@ namespace hone::detail {
 
 // The width of the terminal on stderr, or 0 if that is not one that can redraw a line.
 inline std::size_t terminal_width() {
-#if __has_include(<sys/ioctl.h>)
+#if HONE_POSIX
   const char* kind = std::getenv("TERM");
   winsize size{};
   if ((kind != nullptr && kind == std::string_view("dumb")) || ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;

@@ -11,6 +11,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/record.hpp>
 
@@ -86,10 +87,17 @@ class TrialContext {
   }
 
   // Keeps a named extra result with the trial.
-  void set(std::string name, Value value) { outcome_.extras.set(std::move(name), std::move(value)); }
-  void set(std::string name, std::vector<double> series) { outcome_.extras.set(std::move(name), std::move(series)); }
+  template <class = OnUse>
+  void set(std::string name, Value value) {
+    outcome_.extras.set(std::move(name), std::move(value));
+  }
+  template <class = OnUse>
+  void set(std::string name, std::vector<double> series) {
+    outcome_.extras.set(std::move(name), std::move(series));
+  }
 
   // Keeps `measured` as an extra. Above `limit`, the trial is infeasible and cannot win.
+  template <class = OnUse>
   void constrain(std::string name, double measured, double limit) {
     detail::require(is_finite(measured) && is_finite(limit),
                     "constraint '{}' is {} with limit {}, but both must be finite", name, measured, limit);

@@ -18,6 +18,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/csv_columns.hpp>
 #include <hone/data/csv_options.hpp>
 #include <hone/data/csv_records.hpp>
@@ -28,6 +29,7 @@ namespace hone {
 namespace detail {
 
 // Gives each column of a table its role in a Dataset. With `like`, that data set dictates columns and codes.
+template <class = OnUse>
 class CsvReader {
  public:
   CsvReader(CsvRecords records, const CsvOptions& options, const Dataset* like)
@@ -206,7 +208,7 @@ inline std::string load_csv_text(const std::filesystem::path& path, const CsvOpt
 template <class Load>
 Dataset read_csv_from(std::string_view source, Load load, const CsvOptions& options, const Dataset* like) {
   const char decimal = options.decimal.value_or('.');
-  require(decimal == '.' || decimal == ',', "decimal is '{}', and must be '.' or ','", decimal);
+  require(decimal == '.' || decimal == ',', "decimal is '{}', but must be '.' or ','", decimal);
   require(std::string_view("\"\r\n").find(options.delimiter.value_or(',')) == std::string_view::npos,
           "delimiter cannot be a quote or a line break");
   require(like == nullptr || !like->columns.empty(), "the data set to read a file like has no column names");
@@ -217,7 +219,8 @@ Dataset read_csv_from(std::string_view source, Load load, const CsvOptions& opti
   }
 }
 
-inline Dataset parse_csv(std::string_view text, const CsvOptions& options, const Dataset* like) {
+template <class = OnUse>
+Dataset parse_csv(std::string_view text, const CsvOptions& options, const Dataset* like) {
   const auto load = [&] {
     check_csv_size(text.size(), options);
     return std::string(text);
@@ -225,28 +228,33 @@ inline Dataset parse_csv(std::string_view text, const CsvOptions& options, const
   return read_csv_from("CSV text", load, options, like);
 }
 
-inline Dataset read_csv(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like) {
+template <class = OnUse>
+Dataset read_csv(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like) {
   return read_csv_from(path.string(), [&] { return load_csv_text(path, options); }, options, like);
 }
 
 }  // namespace detail
 
 // Text columns become codes 0, 1, 2... in sorted order of their levels. So do the names of classes.
-inline Dataset read_csv(const std::filesystem::path& path, const CsvOptions& options = {}) {
+template <class = OnUse>
+Dataset read_csv(const std::filesystem::path& path, const CsvOptions& options = {}) {
   return detail::read_csv(path, options, nullptr);
 }
 
 // Reads the columns of `first` by name, with the same codes. An unseen category is missing. The target may be absent.
-inline Dataset read_csv_like(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options = {}) {
+template <class = OnUse>
+Dataset read_csv_like(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options = {}) {
   return detail::read_csv(path, options, &first);
 }
 
 // The same two for text in memory.
-inline Dataset parse_csv(std::string_view text, const CsvOptions& options = {}) {
+template <class = OnUse>
+Dataset parse_csv(std::string_view text, const CsvOptions& options = {}) {
   return detail::parse_csv(text, options, nullptr);
 }
 
-inline Dataset parse_csv_like(const Dataset& first, std::string_view text, const CsvOptions& options = {}) {
+template <class = OnUse>
+Dataset parse_csv_like(const Dataset& first, std::string_view text, const CsvOptions& options = {}) {
   return detail::parse_csv(text, options, &first);
 }
 

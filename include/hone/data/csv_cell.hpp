@@ -16,6 +16,7 @@
 #endif
 
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 
 namespace hone::detail {
 
@@ -52,7 +53,8 @@ inline bool equal_loosely(std::string_view a, std::string_view b) {
 }
 
 // "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
-inline bool is_usual_missing(std::string_view text, bool among_numbers) {
+template <class = OnUse>
+bool is_usual_missing(std::string_view text, bool among_numbers) {
   constexpr std::array anywhere{"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "?"};
   constexpr std::array numeric{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
   const auto matches = [&](std::string_view spelling) { return equal_loosely(text, spelling); };
@@ -129,7 +131,8 @@ inline std::optional<double> parse_number(std::string_view text, char decimal) {
 inline bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
 // Such as $5, 12% or (3.50). Taking these for categories would be a silent mistake.
-inline bool is_decorated_number(std::string_view text) {
+template <class = OnUse>
+bool is_decorated_number(std::string_view text) {
   std::string bare;
   while (!text.empty()) {
     constexpr std::array signs{"$", "%", "(", ")", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"};

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/csv_table.hpp>
 
@@ -27,6 +28,7 @@ struct CsvColumn {
   bool accepts_new_levels = true;     // if not, a new level is read as missing
 };
 
+template <class = OnUse>
 class CsvColumnReader {
  public:
   CsvColumnReader(const CsvTable& table, std::optional<char> decimal) : table_(&table), decimal_(decimal) {}

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
 
 namespace hone::detail {
@@ -22,6 +23,7 @@ class CsvRecords {
  public:
   static constexpr std::size_t max_bytes = std::numeric_limits<std::uint32_t>::max() - 1;
 
+  template <class = OnUse>
   CsvRecords(std::string text, char delimiter, std::size_t skipped_lines)
       : text_(std::move(text)), delimiter_(delimiter) {
     while (line_ <= skipped_lines && at_ < text_.size()) {
@@ -75,6 +77,7 @@ class CsvRecords {
     while ((text_[at_] == ' ' || text_[at_] == '\t') && text_[at_] != delimiter_) ++at_;
   }
 
+  template <class = OnUse>
   void read_record() {
     const std::size_t first_line = line_;
     bool blank = true;
@@ -140,7 +143,8 @@ class CsvRecords {
 };
 
 // The delimiter that gives the most of the first records one width. A comma comes last, as it also stands in numbers.
-inline char find_delimiter(std::string_view text, std::size_t skipped_lines) {
+template <class = OnUse>
+char find_delimiter(std::string_view text, std::size_t skipped_lines) {
   constexpr std::size_t sample_bytes = 1 << 20;
   constexpr std::size_t sample_lines = 200;
   std::size_t end = 0;
@@ -170,7 +174,8 @@ inline char find_delimiter(std::string_view text, std::size_t skipped_lines) {
   return best;
 }
 
-inline CsvRecords read_records(std::string text, std::optional<char> delimiter, std::size_t skipped_lines) {
+template <class = OnUse>
+CsvRecords read_records(std::string text, std::optional<char> delimiter, std::size_t skipped_lines) {
   require(text.find('\0') == std::string::npos,
           "it holds NUL bytes, as UTF-16 text and workbooks do: save it as CSV in UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/csv_options.hpp>
 #include <hone/data/csv_records.hpp>
@@ -30,6 +31,7 @@ inline std::string excerpt(std::string_view text) {
 class CsvTable {
  public:
   // A record that holds `known_name` is the header.
+  template <class = OnUse>
   CsvTable(CsvRecords records, const CsvOptions& options, std::string_view known_name)
       : records_(std::move(records)), missing_(options.missing) {
     const std::size_t top = find_top(options, known_name);
@@ -49,6 +51,7 @@ class CsvTable {
   // Blank margins, and the row numbers that R and pandas write first, under a blank name.
   bool is_margin(std::size_t column) const { return margins_[column]; }
 
+  template <class = OnUse>
   bool is_missing(std::string_view text, bool among_numbers) const {
     if (!missing_) return is_usual_missing(text, among_numbers);
     return text.empty() || std::ranges::find(*missing_, text) != missing_->end();
@@ -66,6 +69,7 @@ class CsvTable {
          excerpt(cell(row, column)), why);
   }
 
+  template <class = OnUse>
   std::optional<std::size_t> find(std::string_view wanted) const {
     wanted = trim_blanks(wanted);
     if (const auto exact = places_.find(std::string(wanted)); exact != places_.end()) return exact->second;
@@ -78,6 +82,7 @@ class CsvTable {
     return found;
   }
 
+  template <class = OnUse>
   std::size_t locate(const ColumnKey& key) const {
     if (key.position) {
       const std::ptrdiff_t place = *key.position + (*key.position < 0 ? to_index(columns()) : 0);
@@ -117,6 +122,7 @@ class CsvTable {
   }
 
   // The first record of the table. Records above it are skipped only if they cannot be rows of it.
+  template <class = OnUse>
   std::size_t find_top(const CsvOptions& options, std::string_view known_name) const {
     std::vector<std::size_t> widths(sample_end());
     for (std::size_t record = 0; record < sample_end(); ++record) widths[record] = records_.used_width(record);
@@ -154,6 +160,7 @@ class CsvTable {
     return numbers;
   }
 
+  template <class = OnUse>
   bool is_word_above_numbers(std::size_t top, std::size_t column) const {
     if (const auto text = records_.cell(top, column); is_number(text) || is_missing(text, true)) return false;
     bool any_number = false;
@@ -166,6 +173,7 @@ class CsvTable {
     return any_number;
   }
 
+  template <class = OnUse>
   bool is_header(std::size_t top, bool names_expected) const {
     bool word_above_numbers = false;
     bool counts_up = records_.width(top) > 2;  // as pandas names columns
@@ -184,6 +192,7 @@ class CsvTable {
     return std::ranges::all_of(rows_, [&](std::size_t record) { return records_.cell(record, column).empty(); });
   }
 
+  template <class = OnUse>
   void name_columns(std::size_t top) {
     const auto given = [&](std::size_t column) { return has_header_ ? records_.cell(top, column) : ""; };
     std::size_t width = records_.width(top);

@@ -9,6 +9,7 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 
 namespace hone {
 
@@ -36,6 +37,7 @@ struct Dataset {
   Eigen::Index rows() const { return x.rows(); }
 
   // The given rows, in that order, with the same names and codes.
+  template <class = OnUse>
   Dataset subset(std::span<const Eigen::Index> chosen) const;
 };
 
@@ -71,14 +73,23 @@ inline void check_targets(Eigen::Index rows, const Eigen::VectorXd& y, const Eig
   require(rows > 0, "the data has no rows");
   require(y.size() > 0, "the data has no target: y is empty");
   check_length("y", y.size(), rows);
-  for (Eigen::Index i = 0; i < rows; ++i) require(is_finite(y[i]), "y is {} in row {}, and must be finite", y[i], i);
+  for (Eigen::Index i = 0; i < rows; ++i) require(is_finite(y[i]), "y is {} in row {}, but must be finite", y[i], i);
   if (weights.size() == 0) return;
   check_length("weights", weights.size(), rows);
   for (Eigen::Index i = 0; i < rows; ++i) {
-    require(is_finite(weights[i]) && weights[i] >= 0, "the weight of row {} is {}, and must be finite and at least 0",
+    require(is_finite(weights[i]) && weights[i] >= 0, "the weight of row {} is {}, but must be finite and at least 0",
             i, weights[i]);
   }
   require(std::ranges::max(as_span(weights)) > 0, "every weight is 0");
+}
+
+inline std::size_t bytes_of_names(const Dataset& data) {
+  std::size_t bytes = 0;
+  for (const ColumnInfo& column : data.columns) {
+    bytes += sizeof(ColumnInfo) + column.name.size();
+    for (const std::string& level : column.levels) bytes += sizeof(std::string) + level.size();
+  }
+  return bytes;
 }
 
 inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
@@ -87,7 +98,8 @@ inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
 
 }  // namespace detail
 
-inline Dataset Dataset::subset(std::span<const Eigen::Index> chosen) const {
+template <class>
+Dataset Dataset::subset(std::span<const Eigen::Index> chosen) const {
   detail::check_rows_exist(chosen, rows());
   if (y.size() > 0) detail::check_length("y", y.size(), rows());
   if (weights.size() > 0) detail::check_length("weights", weights.size(), rows());

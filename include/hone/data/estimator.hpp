@@ -5,9 +5,11 @@
 #include <cstdint>
 #include <functional>
 #include <utility>
+#include <vector>
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/shared_work.hpp>
 
@@ -78,6 +80,30 @@ concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedW
 };
 
 namespace detail {
+
+// None for regression.
+inline std::vector<double> classes_for(TaskKind task, const Eigen::VectorXd& y) {
+  return task == TaskKind::classification ? classes_of(as_span(y)) : std::vector<double>{};
+}
+
+template <class E>
+concept FitsToAnything =
+    requires(E& estimator, const Dataset& data) { estimator.fit(data.x, data.y); } ||
+    requires(E& estimator, const Dataset& data) { estimator.fit(data.x, data.y, data.weights); } ||
+    requires(E& estimator, const Dataset& data) { estimator.fit(data); } ||
+    requires(E& estimator, const Dataset& data, SharedWork& shared) { estimator.fit(data, shared); };
+
+// Estimator<E>. If that is false, the first compile error says why.
+template <class E>
+constexpr bool explain_estimator() {
+  static_assert(FitsToAnything<E>,
+                "hone: an estimator needs `Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const`.");
+  static_assert(!FitsToAnything<E> || FitsToAnything<const E>,
+                "hone: the estimator's fit must be const. Return what it learns as a model, and store nothing.");
+  static_assert(!FitsToAnything<const E> || Estimator<E>,
+                "hone: what fit returns has no `Eigen::VectorXd predict(const Eigen::MatrixXd& x) const`.");
+  return Estimator<E>;
+}
 
 template <Estimator E>
 void check_takes_weights(const Dataset& data) {

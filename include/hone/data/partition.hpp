@@ -13,7 +13,9 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 
@@ -41,7 +43,8 @@ struct RowInfo {
 
 namespace detail {
 
-inline Rows row_range(Eigen::Index begin, Eigen::Index end) {
+template <class = OnUse>
+Rows row_range(Eigen::Index begin, Eigen::Index end) {
   Rows rows(to_size(end - begin));
   std::iota(rows.begin(), rows.end(), begin);
   return rows;
@@ -55,7 +58,8 @@ Split split_where(Eigen::Index rows, Predicate is_test) {
 }
 
 // The rows of each class, with the classes in order of first appearance.
-inline std::vector<Rows> rows_by_class(const RowInfo& rows) {
+template <class = OnUse>
+std::vector<Rows> rows_by_class(const RowInfo& rows) {
   require(std::ssize(rows.labels) == rows.count, "stratifying needs a label for each of the {} rows, but there are {}",
           rows.count, rows.labels.size());
   const std::vector<double> classes = classes_of(rows.labels);
@@ -67,8 +71,15 @@ inline std::vector<Rows> rows_by_class(const RowInfo& rows) {
   return members;
 }
 
+// Those, or all the rows as one.
+template <class = OnUse>
+std::vector<Rows> strata_of(const RowInfo& rows, bool by_class) {
+  return by_class ? rows_by_class(rows) : std::vector<Rows>{row_range(0, rows.count)};
+}
+
 // The rows of each group, with the groups ascending.
-inline std::vector<Rows> rows_by_group(const RowInfo& rows) {
+template <class = OnUse>
+std::vector<Rows> rows_by_group(const RowInfo& rows) {
   require(std::ssize(rows.groups) == rows.count,
           "splitting by group needs a group for each of the {} rows, but there are {}", rows.count, rows.groups.size());
   std::map<std::int64_t, Rows> groups;
@@ -88,9 +99,9 @@ struct HoldOut {
   bool stratify = false;
   std::uint64_t seed = 0;
 
+  template <class = OnUse>
   std::vector<Split> split(const RowInfo& rows) const {
-    detail::require(is_finite(test_fraction) && test_fraction > 0 && test_fraction < 1,
-                    "HoldOut: test_fraction is {}, and must be between 0 and 1", test_fraction);
+    detail::check_between("HoldOut", "test_fraction", test_fraction, 0, 1);
     std::vector<bool> held(detail::to_size(std::max<Eigen::Index>(rows.count, 0)));
     const auto hold = [&](std::span<const Eigen::Index> chosen) {
       for (const Eigen::Index row : chosen) held[detail::to_size(row)] = true;
@@ -105,8 +116,7 @@ struct HoldOut {
       const std::size_t wanted = test_count(held.size(), "rows");
       std::size_t seen = 0;
       std::size_t taken = 0;
-      for (Rows& stratum :
-           stratify ? detail::rows_by_class(rows) : std::vector<Rows>{detail::row_range(0, rows.count)}) {
+      for (Rows& stratum : detail::strata_of(rows, stratify)) {
         if (shuffle) rng.shuffle(stratum);
         seen += stratum.size();
         const std::size_t due = (seen * wanted + held.size() / 2) / held.size();
@@ -131,7 +141,8 @@ struct TrainAndTest {
   Dataset test;
 };
 
-inline TrainAndTest train_test_split(const Dataset& data, const HoldOut& hold_out = {}) {
+template <class = OnUse>
+TrainAndTest train_test_split(const Dataset& data, const HoldOut& hold_out = {}) {
   const Split split = hold_out.split(data).front();
   return {data.subset(split.train), data.subset(split.test)};
 }

@@ -15,6 +15,8 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+
 namespace hone {
 
 // The bytes that the folds of one search may keep between candidates.
@@ -59,7 +61,7 @@ class SharedWork {
     return std::shared_ptr<const Value>(new Value(make()));
   }
 
-  // Null if the value cannot be kept. It is for work that only pays when shared, and must change no result.
+  // Null if the value cannot be kept. It is for work that only pays when shared, but must change no result.
   // If the value has `bytes()`, the argument is an upper bound, and the difference is given back.
   template <std::invocable Make, class Value = std::invoke_result_t<Make>>
   std::shared_ptr<const Value> get_if_fits(std::uint64_t key, std::size_t bytes, Make&& make) {
@@ -78,6 +80,7 @@ class SharedWork {
 
   // A store on the same budget with keys of its own: for work on data derived from the fold, or done by a model.
   // Null if this one keeps nothing.
+  template <class = OnUse>
   std::shared_ptr<SharedWork> branch(std::uint64_t key) {
     struct Branch {
       std::shared_ptr<SharedWork> store;
@@ -117,6 +120,7 @@ class SharedWork {
     std::size_t bytes = 0;
   };
 
+  template <class = OnUse>
   Entry* find_or_reserve(const Key& key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = entries_.find(key); found != entries_.end()) return &found->second;

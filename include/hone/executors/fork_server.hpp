@@ -15,6 +15,7 @@
 #endif
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/posix.hpp>
 #include <hone/executors/socket.hpp>
 
@@ -29,6 +30,7 @@ class ForkServer {
     Socket socket{};
   };
 
+  template <class = OnUse>
   ForkServer(const std::function<void()>& after_fork, const std::function<void(Channel&)>& work) {
     auto [ours, theirs] = Socket::pair();
     flush_output();  // or every child would print it again
@@ -52,6 +54,7 @@ class ForkServer {
     uninterrupted([&] { return ::waitpid(id_, nullptr, 0); });
   }
 
+  template <class = OnUse>
   Worker spawn() {
     auto [ours, theirs] = Socket::pair();
     control_.send(to_wire(Request::spawn, pid_t{0}));
@@ -112,6 +115,7 @@ class ForkServer {
     return status;
   }
 
+  template <class = OnUse>
   static void help(Socket& requests, const std::function<void(Channel&)>& work) {
     for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGTERM, SIGCHLD})
       std::signal(signal, SIG_DFL);

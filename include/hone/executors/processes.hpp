@@ -11,6 +11,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/executors/cores.hpp>
 #include <hone/executors/fork_server.hpp>
 #include <hone/executors/remote.hpp>
@@ -18,6 +19,7 @@
 namespace hone {
 namespace detail {
 
+template <class = OnUse>
 class ProcessPool {
  public:
   ProcessPool(Job& job, ThreadShares shares, std::optional<Seconds> timeout)
@@ -128,6 +130,7 @@ struct Processes {
   // As for Threads.
   int threads = 0;
 
+  template <class = OnUse>
   void run(Job& job) const {
     const double seconds = trial_timeout.value_or(Seconds(1)).count();
     detail::require(is_finite(seconds) && seconds > 0, "Processes: trial_timeout is {} s, but must be above 0",

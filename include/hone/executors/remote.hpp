@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <hone/core/executor.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/executors/wire.hpp>
 
 namespace hone::detail {
@@ -59,7 +60,8 @@ class RemoteSupervisor final : public Supervisor {
 };
 
 // A worker's life.
-inline void serve(const Job& job, Channel& coordinator) {
+template <class = OnUse>
+void serve(const Job& job, Channel& coordinator) {
   RemoteSupervisor supervisor(coordinator);
   for (std::string message; !(message = coordinator.receive()).empty();) {
     const Outcome outcome = job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor);
@@ -69,7 +71,8 @@ inline void serve(const Job& job, Channel& coordinator) {
 }
 
 // The coordinator's answer to a worker that is on trial `number`. Returns the outcome if that is what it sent.
-inline std::optional<Outcome> attend(Job& job, Channel& worker, std::size_t number, std::string message) {
+template <class = OnUse>
+std::optional<Outcome> attend(Job& job, Channel& worker, std::size_t number, std::string message) {
   WireReader reader(std::move(message));
   const auto says = reader.take<WorkerSays>();
   if (says == WorkerSays::outcome) return reader.take<Outcome>();

@@ -8,6 +8,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/parallel.hpp>
 #include <hone/executors/cores.hpp>
 
@@ -26,6 +27,7 @@ struct Threads {
   // 0 means one for each worker.
   int threads = 0;
 
+  template <class = OnUse>
   void run(Job& job) const {
     detail::require(batch >= 0, "Threads: batch is {}, but must be at least 0", batch);
     const detail::ThreadShares shares("Threads", workers, threads);

@@ -48,9 +48,4 @@ class AveragingModel {
   std::vector<double> classes_;  // empty for regression
 };
 
-template <TaskKind Kind>
-std::vector<double> classes_for(const Eigen::VectorXd& y) {
-  return Kind == TaskKind::classification ? classes_of(as_span(y)) : std::vector<double>{};
-}
-
 }  // namespace hone::detail

@@ -34,12 +34,4 @@ inline void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen:
   check_cells(model, x, use);
 }
 
-inline void check_at_least(std::string_view model, std::string_view field, double value, double least) {
-  require(is_finite(value) && value >= least, "{}: {} is {}, and must be at least {}", model, field, value, least);
-}
-
-inline void check_positive(std::string_view model, std::string_view field, double value) {
-  require(is_finite(value) && value > 0, "{}: {} is {}, and must be above 0", model, field, value);
-}
-
 }  // namespace hone::detail

@@ -12,7 +12,7 @@
 
 namespace hone::detail {
 
-// Points laid out for vector instructions. This and the next class are templates only so that they are compiled on use.
+// Points laid out for vector instructions.
 template <class Matrix = Eigen::MatrixXd>
 class DotPanels {
   using Traits = Eigen::internal::packet_traits<typename Matrix::Scalar>;

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/models/linear_model.hpp>
 
@@ -50,8 +51,7 @@ struct ElasticNet {
  private:
   void check() const {
     detail::check_at_least("ElasticNet", "alpha", alpha, 0);
-    detail::require(is_finite(l1_ratio) && l1_ratio >= 0 && l1_ratio <= 1,
-                    "ElasticNet: l1_ratio is {}, and must be from 0 to 1", l1_ratio);
+    detail::check_share("ElasticNet", "l1_ratio", l1_ratio);
     detail::check_positive("ElasticNet", "tolerance", tolerance);
     detail::check_at_least("ElasticNet", "max_iterations", max_iterations, 1);
   }

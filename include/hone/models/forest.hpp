@@ -8,7 +8,9 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -21,6 +23,9 @@ namespace hone {
 // The mean of one tree or many.
 template <TaskKind Kind>
 class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
+  using Vector = Later<Eigen::VectorXd, ForestModel>;
+  using Matrix = Later<Eigen::MatrixXd, ForestModel>;
+
  public:
   ForestModel(std::vector<Tree> trees, std::vector<double> classes)
       : Base(std::move(classes)), trees_(std::move(trees)) {}
@@ -41,12 +46,12 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
   }
 
   // Each column's share of the impurity removed, averaged over the trees. All 0 if no tree has a split.
-  Eigen::VectorXd importances() const {
-    const auto shares = [](const Eigen::VectorXd& amounts) -> Eigen::VectorXd {
+  Vector importances() const {
+    const auto shares = [](const Vector& amounts) -> Vector {
       return amounts / (amounts.sum() > 0 ? amounts.sum() : 1);
     };
-    Eigen::VectorXd total = Eigen::VectorXd::Zero(columns());
-    for (const Tree& tree : trees_) total += shares(Eigen::VectorXd::Map(tree.gains().data(), columns()));
+    Vector total = Vector::Zero(columns());
+    for (const Tree& tree : trees_) total += shares(Vector::Map(tree.gains().data(), columns()));
     return shares(total);
   }
 
@@ -56,9 +61,9 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
 
   Eigen::Index columns() const { return std::ssize(trees_.front().gains()); }
 
-  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
+  Matrix mean_outputs(const Matrix& x) const {
     detail::check_query("trees", x, columns(), detail::Cells::compared);
-    Eigen::MatrixXd sums = this->zero_outputs(x.rows());
+    Matrix sums = this->zero_outputs(x.rows());
     for (const Tree& tree : trees_) {
       for (Eigen::Index row = 0; row < x.rows(); ++row) {
         for (const Tree::Output& output : tree.outputs(tree.leaf_of(x.row(row))))
@@ -113,7 +118,7 @@ struct Forest {
     if (Kind == TaskKind::classification && !max_features) {
       rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
     }
-    std::vector<double> classes = detail::classes_for<Kind>(y);
+    std::vector<double> classes = detail::classes_for(Kind, y);
     const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size(),
                               shared);
     std::vector<Tree> grown;
@@ -125,7 +130,7 @@ struct Forest {
   }
 
   // Draws among the rows that have weight, so that a row of weight 0 is the same as none.
-  static Eigen::VectorXd resample(Eigen::Index rows, Eigen::VectorXd weights, Rng& rng) {
+  static Eigen::VectorXd resample(Eigen::Index rows, Later<Eigen::VectorXd, Forest> weights, Rng& rng) {
     if (weights.size() == 0) return bootstrap_counts(rows, rng);
     const Eigen::VectorXd counts = bootstrap_counts((weights.array() > 0).count(), rng);
     for (Eigen::Index row = 0, drawn = 0; row < rows; ++row) {

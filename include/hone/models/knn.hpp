@@ -14,7 +14,9 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -73,7 +75,7 @@ struct KnnData {
   static std::vector<double> checked_classes(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
     check_targets(x.rows(), y, {});
     check_cells("Knn", x, Cells::squared);
-    return classes_for<Kind>(y);
+    return classes_for(Kind, y);
   }
 };
 
@@ -120,12 +122,15 @@ struct Knn {
 
 template <TaskKind Kind>
 class Knn<Kind>::Model : public detail::AveragingModel<Model, Kind> {
+  using Matrix = Later<Eigen::MatrixXd, Model>;
+  using Array = Later<Eigen::ArrayXd, Model>;
+
   using Base = detail::AveragingModel<Model, Kind>;
   using Data = detail::KnnData<Kind>;
   friend Base;
   friend Knn;
 
-  Model(const Knn& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y, SharedWork& shared)
+  Model(const Knn& settings, const Matrix& x, const Eigen::VectorXd& y, SharedWork& shared)
       : Base({}), settings_(settings), rankings_(shared.branch(mix(0x6b6e6e, detail::to_size(Kind)))) {
     constexpr std::size_t bytes_per_cell = sizeof(double) + sizeof(float);
     data_ = shared.get(0, bytes_per_cell * detail::to_size(x.size() + 2 * x.rows()), [&] { return Data(x, y); });
@@ -137,7 +142,7 @@ class Knn<Kind>::Model : public detail::AveragingModel<Model, Kind> {
   }
 
   // The ranking that other candidates have made of the same queries, or will use. Null if it cannot be kept.
-  std::shared_ptr<const detail::Neighborhoods> shared_ranking(const Eigen::MatrixXd& x, bool own) const {
+  std::shared_ptr<const detail::Neighborhoods> shared_ranking(const Matrix& x, bool own) const {
     if (!rankings_ || x.size() == 0) return nullptr;
     const Eigen::Index depth = std::min(shared_depth_, data_->targets.size() - own);
     const std::uint64_t key =
@@ -151,11 +156,11 @@ class Knn<Kind>::Model : public detail::AveragingModel<Model, Kind> {
   }
 
   // With `own`, x is the training data, and each row is left out of its own vote.
-  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x, bool own = false) const {
+  Matrix mean_outputs(const Matrix& x, bool own = false) const {
     if (const auto ranking = shared_ranking(x, own)) return vote(*ranking);
     detail::check_query("Knn", x, data_->columns, detail::Cells::squared);
     constexpr Eigen::Index block = 256;
-    Eigen::MatrixXd means = this->zero_outputs(x.rows());
+    Matrix means = this->zero_outputs(x.rows());
     for (Eigen::Index first = 0; first < x.rows(); first += block) {
       const Eigen::Index rows = std::min(block, x.rows() - first);
       means.middleRows(first, rows) =
@@ -164,11 +169,11 @@ class Knn<Kind>::Model : public detail::AveragingModel<Model, Kind> {
     return means;
   }
 
-  Eigen::MatrixXd vote(const detail::Neighborhoods& found) const {
+  Matrix vote(const detail::Neighborhoods& found) const {
     const Eigen::Index rows = found.targets.rows();
-    Eigen::MatrixXd sums = this->zero_outputs(rows);
-    Eigen::ArrayXd weights = Eigen::ArrayXd::Ones(rows);
-    Eigen::ArrayXd totals = Eigen::ArrayXd::Zero(rows);
+    Matrix sums = this->zero_outputs(rows);
+    Array weights = Array::Ones(rows);
+    Array totals = Array::Zero(rows);
     for (Eigen::Index place = 0; place < settings_.neighbors; ++place) {
       for (Eigen::Index row = 0; settings_.weighting == Weighting::distance && row < rows; ++row) {
         const double distance = found.squared_distances(row, place);  // rows that coincide with the query take all

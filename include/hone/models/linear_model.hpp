@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/models/checks.hpp>
@@ -33,10 +34,12 @@ struct Centred {
 // Weighted least squares with an intercept, restated as plain least squares without one.
 template <class Matrix = Eigen::MatrixXd>
 struct LeastSquares {
-  LeastSquares(const char* model, const Matrix& given, const Eigen::VectorXd& targets, const Eigen::VectorXd& weights) {
+  using Vector = Later<Eigen::VectorXd, Matrix>;
+
+  LeastSquares(const char* model, const Matrix& given, const Vector& targets, const Vector& weights) {
     check_targets(given.rows(), targets, weights);
     check_cells(model, given, Cells::squared);
-    const Eigen::VectorXd w = weights_or_ones(weights, given.rows());
+    const Vector w = weights_or_ones(weights, given.rows());
     Centred<Matrix> centred(given, w);
     total_weight = w.sum();
     y_mean = targets.dot(w) / total_weight;
@@ -47,8 +50,8 @@ struct LeastSquares {
   }
 
   Matrix x;
-  Eigen::VectorXd y;
-  Eigen::VectorXd means;
+  Vector y;
+  Vector means;
   double y_mean = 0;
   double total_weight = 0;
 };
@@ -56,7 +59,7 @@ struct LeastSquares {
 // Turns each row of logarithms into shares that sum to 1.
 template <class Matrix>
 Matrix softmax(Matrix scores) {
-  Eigen::VectorXd by_row = scores.rowwise().maxCoeff();
+  Later<Eigen::VectorXd, Matrix> by_row = scores.rowwise().maxCoeff();
   scores.colwise() -= by_row;
   scores = scores.array().max(-700.0).exp();
   by_row = scores.rowwise().sum();
@@ -76,7 +79,7 @@ inline Eigen::MatrixXd class_weights(const std::vector<double>& classes, const E
 
 }  // namespace detail
 
-template <class Matrix = Eigen::MatrixXd>  // a template, to be compiled on use
+template <class Matrix = Eigen::MatrixXd>  // compiled on use
 struct LinearRegressionModel {
   Eigen::VectorXd coefficients{};
   double intercept = 0;

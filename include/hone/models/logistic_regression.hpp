@@ -6,6 +6,8 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/models/linear_model.hpp>
 
@@ -59,6 +61,9 @@ bool descend(const Loss& loss, Vector& at, double tolerance, int max_iterations)
 // The penalised mean log loss, in units that give every coefficient about the same curvature.
 template <class Matrix>
 class LogisticLoss {
+  using Vector = Later<Eigen::VectorXd, Matrix>;
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+
  public:
   LogisticLoss(const Matrix& x, Matrix marks, double c)
       : marks_(std::move(marks)), shares_(marks_.rowwise().sum()), centred_(x, shares_) {
@@ -75,15 +80,15 @@ class LogisticLoss {
 
   Eigen::Index size() const { return (units_.size() + 1) * free_classes(); }
 
-  double operator()(const Eigen::VectorXd& at, Eigen::VectorXd& gradient) const {
+  double operator()(const Vector& at, Vector& gradient) const {
     const LinearScores<Matrix> now = unpack(at);
     Matrix scores = Matrix::Zero(marks_.rows(), marks_.cols());
     scores.rightCols(free_classes()).noalias() = centred_.x * now.coefficients.rightCols(free_classes());
     scores.rowwise() += now.intercepts.transpose();
-    const Eigen::VectorXd tops = scores.rowwise().maxCoeff();
+    const Vector tops = scores.rowwise().maxCoeff();
     scores.colwise() -= tops;
     Matrix errors = scores.array().max(-700.0).exp();
-    const Eigen::ArrayXd sums = errors.rowwise().sum();
+    const Array sums = errors.rowwise().sum();
     errors.array().colwise() *= shares_.array() / sums;
     errors -= marks_;
     const Matrix pulls = penalties_.asDiagonal() * now.coefficients;
@@ -91,12 +96,12 @@ class LogisticLoss {
     slopes.topRows(units_.size()) = pulls.rightCols(free_classes());
     slopes.topRows(units_.size()).noalias() += centred_.x.transpose() * errors.rightCols(free_classes());
     slopes.row(units_.size()) = errors.rightCols(free_classes()).colwise().sum();
-    gradient = Eigen::VectorXd::Map(slopes.data(), slopes.size());
+    gradient = Vector::Map(slopes.data(), slopes.size());
     return (shares_.array() * sums.log()).sum() - marks_.cwiseProduct(scores).sum() +
            pulls.cwiseProduct(now.coefficients).sum() / 2;
   }
 
-  LinearScores<Matrix> in_given_units(const Eigen::VectorXd& at) const {
+  LinearScores<Matrix> in_given_units(const Vector& at) const {
     LinearScores<Matrix> scores = unpack(at);
     scores.coefficients.array().colwise() *= units_.array();
     scores.intercepts -= scores.coefficients.transpose() * centred_.means;
@@ -107,17 +112,17 @@ class LogisticLoss {
   // Of two classes, the lower has no coefficients of its own.
   Eigen::Index free_classes() const { return marks_.cols() == 2 ? 1 : marks_.cols(); }
 
-  LinearScores<Matrix> unpack(const Eigen::VectorXd& at) const {
+  LinearScores<Matrix> unpack(const Vector& at) const {
     Matrix all = Matrix::Zero(units_.size() + 1, marks_.cols());
     all.rightCols(free_classes()) = Matrix::Map(at.data(), all.rows(), free_classes());
     return {all.topRows(units_.size()), all.row(units_.size()).transpose()};
   }
 
   Matrix marks_;
-  Eigen::VectorXd shares_;  // of the weight, by row
+  Vector shares_;  // of the weight, by row
   Centred<Matrix> centred_;
-  Eigen::VectorXd units_;
-  Eigen::VectorXd penalties_;
+  Vector units_;
+  Vector penalties_;
 };
 
 }  // namespace detail

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/models/linear_model.hpp>
@@ -102,7 +103,7 @@ struct BernoulliNb {
   LogOddsModel<BernoulliScores<Matrix>> fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
                                             const Eigen::VectorXd& weights = {}) const {
     detail::check_positive("BernoulliNb", "alpha", alpha);
-    detail::require(is_finite(threshold), "BernoulliNb: threshold is {}, and must be finite", threshold);
+    detail::require(is_finite(threshold), "BernoulliNb: threshold is {}, but must be finite", threshold);
     detail::check_targets(x.rows(), y, weights);
     detail::check_cells("BernoulliNb", x, detail::Cells::squared);
     std::vector<double> classes = classes_of(detail::as_span(y));

@@ -12,6 +12,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 
 namespace hone::detail {
@@ -27,7 +28,8 @@ struct Neighbor {
 
 // Quicksort, or with `wanted` only as much of it as puts that item in its place. The standard library's versions
 // branch on each comparison, and half of those branches are mispredicted.
-inline void order_neighbors(Neighbor* first, Neighbor* last, const Neighbor* wanted, int rounds_left = 64) {
+template <class = OnUse>
+void order_neighbors(Neighbor* first, Neighbor* last, const Neighbor* wanted, int rounds_left = 64) {
   while (last - first > 1) {
     if (--rounds_left == 0) return std::sort(first, last);
     std::swap(first[(last - first) / 2], last[-1]);
@@ -63,6 +65,7 @@ class NearestSoFar {
   // Nothing farther than this can matter.
   double reach() const { return bound_.squared_distance; }
 
+  template <class = OnUse>
   void offer(const Neighbor& candidate) {
     if (kept_.size() >= count_ && !(candidate < bound_)) return;
     kept_.push_back(candidate);
@@ -70,6 +73,7 @@ class NearestSoFar {
     if (kept_.size() == count_ || kept_.size() > count_ + count_ / 2) trim();
   }
 
+  template <class = OnUse>
   std::span<const Neighbor> nearest_first() {
     trim();
     order_neighbors(kept_.data(), kept_.data() + count_, nullptr);
@@ -77,6 +81,7 @@ class NearestSoFar {
   }
 
  private:
+  template <class = OnUse>
   void trim() {
     order_neighbors(kept_.data(), kept_.data() + kept_.size(), &kept_[count_ - 1]);
     kept_.resize(count_);
@@ -88,9 +93,11 @@ class NearestSoFar {
   Neighbor bound_{huge, 0};
 };
 
-// For few columns. This and the next class are templates only so that they are compiled on use.
+// For few columns.
 template <class Matrix>
 class KdTree {
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+
  public:
   explicit KdTree(const Matrix& x) : rows_(to_size(x.rows())), nodes_(1) {
     std::iota(rows_.begin(), rows_.end(), 0);
@@ -100,7 +107,7 @@ class KdTree {
 
   template <class Visit>
   void for_each_query(const Matrix& queries, std::size_t count, Visit visit) const {
-    Query query{.point = {}, .gaps = Eigen::ArrayXd::Zero(queries.cols()), .nearest = NearestSoFar(count)};
+    Query query{.point = {}, .gaps = Array::Zero(queries.cols()), .nearest = NearestSoFar(count)};
     for (Eigen::Index row = 0; row < queries.rows(); ++row) {
       query.point = queries.row(row).transpose();
       query.nearest.clear();
@@ -122,8 +129,8 @@ class KdTree {
   };
 
   struct Query {
-    Eigen::ArrayXd point;
-    Eigen::ArrayXd gaps;  // squared, along each axis, from the point to the cell being searched
+    Array point;
+    Array gaps;  // squared, along each axis, from the point to the cell being searched
     NearestSoFar nearest;
   };
 
@@ -180,7 +187,7 @@ class KdTree {
   }
 
   void scan(const Node& leaf, Query& query) const {
-    Eigen::Array<double, Eigen::Dynamic, 1, 0, leaf_size> distances = Eigen::ArrayXd::Zero(leaf.size);
+    Eigen::Array<typename Array::Scalar, Eigen::Dynamic, 1, 0, leaf_size> distances = Array::Zero(leaf.size);
     for (Eigen::Index column = 0; column < points_.cols(); ++column) {
       distances += (points_.col(column).segment(leaf.begin, leaf.size).array() - query.point[column]).square();
     }
@@ -196,6 +203,10 @@ class KdTree {
 // distance, and only the few rows that the bound cannot rule out are measured exactly.
 template <class Matrix>
 class ScreenedScan {
+  using Vector = Later<Eigen::VectorXd, Matrix>;
+  using CoarseMatrix = Later<Eigen::MatrixXf, Matrix>;
+  using CoarseArray = Later<Eigen::ArrayXf, Matrix>;
+
  public:
   explicit ScreenedScan(const Matrix& x) : points_(x.transpose()), centre_(x.colwise().mean().transpose()) {
     const double extent = (points_.colwise() - centre_).cwiseAbs().maxCoeff();
@@ -209,12 +220,12 @@ class ScreenedScan {
     constexpr Eigen::Index query_block = 256;
     constexpr Eigen::Index point_block = 512;
     std::vector<NearestSoFar> nearest(to_size(std::min(query_block, queries.rows())), NearestSoFar(count));
-    Eigen::MatrixXf products;
-    Eigen::ArrayXf bounds;
+    CoarseMatrix products;
+    CoarseArray bounds;
     for (Eigen::Index first = 0; first < queries.rows(); first += query_block) {
       const Matrix block = queries.middleRows(first, std::min(query_block, queries.rows() - first)).transpose();
-      const Eigen::MatrixXf coarse = coarsen(block);
-      const Eigen::ArrayXf norms = low_norms(coarse);
+      const CoarseMatrix coarse = coarsen(block);
+      const CoarseArray norms = low_norms(coarse);
       for (NearestSoFar& found : nearest) found.clear();
       for (Eigen::Index start = 0; start < points_.cols(); start += point_block) {
         const Eigen::Index size = std::min(point_block, points_.cols() - start);
@@ -230,18 +241,18 @@ class ScreenedScan {
 
  private:
   // Clamping a far query only moves it closer to every point, so the bound holds.
-  Eigen::MatrixXf coarsen(const Matrix& points) const {
+  CoarseMatrix coarsen(const Matrix& points) const {
     return ((points.colwise() - centre_) * scale_).cwiseMax(-1e12).cwiseMin(1e12).template cast<float>();
   }
 
   // Squared norms, lowered by more than rounding can add to a distance.
-  static Eigen::ArrayXf low_norms(const Eigen::MatrixXf& points) {
+  static CoarseArray low_norms(const CoarseMatrix& points) {
     const float error = 2 * static_cast<float>(points.rows() + 8) * std::numeric_limits<float>::epsilon();
     return points.colwise().squaredNorm().transpose().array() * (1 - error) - 1e-30F;
   }
 
   template <class Point>
-  void measure(const Point& query, Eigen::Index start, const Eigen::ArrayXf& bounds, NearestSoFar& nearest) const {
+  void measure(const Point& query, Eigen::Index start, const CoarseArray& bounds, NearestSoFar& nearest) const {
     constexpr Eigen::Index run = 32;
     const auto in_reach = [&](double bound) { return bound / square(scale_) <= nearest.reach(); };
     for (Eigen::Index first = 0; first < bounds.size(); first += run) {
@@ -254,10 +265,10 @@ class ScreenedScan {
   }
 
   Matrix points_;  // one in each column
-  Eigen::VectorXd centre_;
+  Vector centre_;
   double scale_ = 1;
-  Eigen::MatrixXf coarse_;
-  Eigen::ArrayXf norms_;
+  CoarseMatrix coarse_;
+  CoarseArray norms_;
 };
 
 template <class Matrix = Eigen::MatrixXd>

@@ -12,6 +12,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 
 namespace hone::detail {
 
@@ -43,6 +44,7 @@ class RankedColumns {
   static constexpr std::uint32_t missing = ~std::uint32_t{0};
   static constexpr std::uint32_t few = 64;
 
+  template <class = OnUse>
   explicit RankedColumns(const Eigen::MatrixXd& x) : rows_(to_size(x.rows())), ranks_(to_size(x.size()), missing) {
     std::vector<Cell> cells;
     std::vector<Cell> spare(rows_);
@@ -74,6 +76,7 @@ class RankedColumns {
   }
 
   // Returns the highest rank.
+  template <class = OnUse>
   static std::uint32_t rank(std::span<Cell> cells, std::span<Cell> spare, std::uint32_t* ranks) {
     std::uint64_t varying = 0;
     for (const Cell& cell : cells) varying |= cell.key ^ cells.front().key;

@@ -6,6 +6,8 @@
 #include <utility>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/models/linear_model.hpp>
@@ -20,12 +22,15 @@ namespace detail {
 // X'X, or XX' where that is smaller, in tridiagonal form. Every penalty is then solved in quadratic time.
 template <class Matrix = Eigen::MatrixXd>
 class RidgePath {
+  using Vector = Later<Eigen::VectorXd, Matrix>;
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+
  public:
   explicit RidgePath(const Dataset& data)
       : problem_("Ridge", data.x, data.y, data.weights), wide_(data.x.cols() > data.rows()) {
     const Matrix& x = problem_.x;
     gram_ = wide_ ? Matrix(x * x.transpose()) : Matrix(x.transpose() * x);
-    right_ = wide_ ? problem_.y : Eigen::VectorXd(x.transpose() * problem_.y);
+    right_ = wide_ ? problem_.y : Vector(x.transpose() * problem_.y);
     if (!wide_) problem_.x = Matrix();
     scale_ = std::max(gram_.trace(), 1e-300);
     const Eigen::Tridiagonalization<Matrix> reduced(gram_ / scale_);
@@ -40,8 +45,8 @@ class RidgePath {
   }
 
   LinearRegressionModel<Matrix> solve(double alpha) const {
-    const Eigen::VectorXd solution = suits_tridiagonal(alpha) ? by_tridiagonal(alpha) : by_cholesky(alpha);
-    Eigen::VectorXd coefficients = wide_ ? Eigen::VectorXd(problem_.x.transpose() * solution) : solution;
+    const Vector solution = suits_tridiagonal(alpha) ? by_tridiagonal(alpha) : by_cholesky(alpha);
+    Vector coefficients = wide_ ? Vector(problem_.x.transpose() * solution) : solution;
     const double intercept = problem_.y_mean - coefficients.dot(problem_.means);
     return {std::move(coefficients), intercept};
   }
@@ -60,9 +65,9 @@ class RidgePath {
   }
 
   // A row's error when it is left out is its own error over one minus its leverage.
-  Eigen::VectorXd leave_one_out(const Dataset& data, const RowVectors& rows, double alpha) const {
-    Eigen::ArrayXd spare = inverse_forms(rows, alpha);
-    spare = wide_ ? Eigen::ArrayXd(alpha * spare) : Eigen::ArrayXd(1 - spare);
+  Vector leave_one_out(const Dataset& data, const RowVectors& rows, double alpha) const {
+    Array spare = inverse_forms(rows, alpha);
+    spare = wide_ ? Array(alpha * spare) : Array(1 - spare);
     spare -= weights_or_ones(data.weights, data.rows()).array() / problem_.total_weight;  // the intercept's part
     require(spare.minCoeff() > 1e-6, "Ridge: a row's leverage is too near 1 for the closed form");
     return data.y.array() - (data.y - solve(alpha).predict(data.x)).array() / spare;
@@ -73,17 +78,17 @@ class RidgePath {
   bool suits_tridiagonal(double alpha) const { return alpha > 1e-9 * scale_; }
 
   // For each row's vector v, v' (gram + alpha)^-1 v.
-  Eigen::ArrayXd inverse_forms(const RowVectors& rows, double alpha) const {
-    Eigen::ArrayXd forms = Eigen::ArrayXd::Zero(rows.plain.rows());
+  Array inverse_forms(const RowVectors& rows, double alpha) const {
+    Array forms = Array::Zero(rows.plain.rows());
     if (!suits_tridiagonal(alpha)) {
       const Eigen::LDLT<Matrix> factors = factorise(alpha);
       for (Eigen::Index row = 0; row < forms.size(); ++row) {
-        const Eigen::VectorXd vector = rows.plain.row(row);
-        forms[row] = vector.dot(Eigen::VectorXd(factors.solve(vector)));
+        const Vector vector = rows.plain.row(row);
+        forms[row] = vector.dot(Vector(factors.solve(vector)));
       }
       return forms;
     }
-    Eigen::ArrayXd eliminated = forms;
+    Array eliminated = forms;
     double pivot = 1;
     for (Eigen::Index i = 0; i < diagonal_.size(); ++i) {
       const double beside = i == 0 ? 0 : scale_ * beside_[i - 1];
@@ -94,9 +99,9 @@ class RidgePath {
     return forms;
   }
 
-  Eigen::VectorXd by_tridiagonal(double alpha) const {
-    Eigen::VectorXd pivots = diagonal_.array() * scale_ + alpha;
-    Eigen::VectorXd z = basis_.transpose() * right_;
+  Vector by_tridiagonal(double alpha) const {
+    Vector pivots = diagonal_.array() * scale_ + alpha;
+    Vector z = basis_.transpose() * right_;
     for (Eigen::Index i = 1; i < z.size(); ++i) {
       const double factor = scale_ * beside_[i - 1] / pivots[i - 1];
       pivots[i] -= factor * scale_ * beside_[i - 1];
@@ -108,7 +113,7 @@ class RidgePath {
     return basis_ * z;
   }
 
-  Eigen::VectorXd by_cholesky(double alpha) const { return factorise(alpha).solve(right_); }
+  Vector by_cholesky(double alpha) const { return factorise(alpha).solve(right_); }
 
   // The least of penalties keeps collinear columns solvable.
   Eigen::LDLT<Matrix> factorise(double alpha) const {
@@ -120,11 +125,11 @@ class RidgePath {
   LeastSquares<Matrix> problem_;
   bool wide_;
   Matrix gram_;
-  Eigen::VectorXd right_;
+  Vector right_;
   double scale_ = 1;
   Matrix basis_;
-  Eigen::VectorXd diagonal_;
-  Eigen::VectorXd beside_;
+  Vector diagonal_;
+  Vector beside_;
 };
 
 }  // namespace detail

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -25,9 +26,11 @@ namespace hone {
 // One machine for regression, or one for each pair of classes. They share their support vectors.
 template <TaskKind Kind>
 class SvmModel {
+  using Matrix = Later<Eigen::MatrixXd, SvmModel>;
+
  public:
   template <class Settings>
-  SvmModel(const Settings& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights,
+  SvmModel(const Settings& settings, const Matrix& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights,
            SharedWork& shared) {
     const detail::SvmTraining training(settings, x, y, weights, shared);
     formula_ = training.formula();
@@ -44,7 +47,7 @@ class SvmModel {
     keep_support_vectors(training.data().points.coordinates);
   }
 
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
+  Eigen::VectorXd predict(const Matrix& x) const {
     if constexpr (Kind == TaskKind::classification) {
       return detail::likeliest_classes(tally(x).votes, classes_);
     } else {
@@ -54,7 +57,7 @@ class SvmModel {
 
   // For two classes, one column that is positive for the higher label. For more, each class's votes, with ties
   // broken by its margins, as in scikit-learn.
-  Eigen::MatrixXd decision_values(const Eigen::MatrixXd& x) const
+  Matrix decision_values(const Matrix& x) const
     requires(Kind == TaskKind::classification)
   {
     if (classes_.size() == 2) return -lone_margins(x);
@@ -63,14 +66,14 @@ class SvmModel {
   }
 
   // The likeliest class can differ from `predict`, which counts votes.
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
+  Matrix probabilities(const Matrix& x) const
     requires(Kind == TaskKind::classification)
   {
     detail::require(calibrated_, "Svc: probability is false, so the model gives no probabilities");
     const Eigen::Index count = std::ssize(classes_);
-    Eigen::MatrixXd shares(x.rows(), count);
-    Eigen::MatrixXd wins = Eigen::MatrixXd::Zero(count, count);
-    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
+    Matrix shares(x.rows(), count);
+    Matrix wins = Matrix::Zero(count, count);
+    for_each_block(x, [&](Eigen::Index first, const Matrix& margins) {
       for (Eigen::Index i = 0; i < margins.rows(); ++i) {
         for (Eigen::Index number = 0; const Machine& machine : machines_) {
           const double chance = std::clamp(machine.chance(margins(i, number++)), 1e-7, 1 - 1e-7);
@@ -119,7 +122,7 @@ class SvmModel {
   }
 
   // Renumbers the machines' points from training rows to support vectors.
-  void keep_support_vectors(const Eigen::MatrixXd& points) {
+  void keep_support_vectors(const Matrix& points) {
     std::vector<bool> used(detail::to_size(points.cols()));
     for (const Machine& machine : machines_) {
       for (const Eigen::Index point : machine.points) used[detail::to_size(point)] = true;
@@ -130,7 +133,7 @@ class SvmModel {
       if (used[row]) support_rows_.push_back(detail::to_index(row));
     }
     if (formula_.kind == SvmKernel::linear) return collapse_to_directions(points);
-    Eigen::MatrixXd kept(points.rows(), std::ssize(support_rows_));
+    Matrix kept(points.rows(), std::ssize(support_rows_));
     for (Eigen::Index i = 0; const Eigen::Index row : support_rows_) kept.col(i++) = points.col(row);
     support_ = detail::SvmPoints<>(std::move(kept));
     for (Machine& machine : machines_) {
@@ -139,8 +142,8 @@ class SvmModel {
   }
 
   // Under a linear kernel, a machine's support vectors add up to one.
-  void collapse_to_directions(const Eigen::MatrixXd& points) {
-    Eigen::MatrixXd directions = Eigen::MatrixXd::Zero(points.rows(), std::ssize(machines_));
+  void collapse_to_directions(const Matrix& points) {
+    Matrix directions = Matrix::Zero(points.rows(), std::ssize(machines_));
     for (Eigen::Index number = 0; Machine & machine : machines_) {
       for (std::size_t i = 0; i < machine.points.size(); ++i) {
         directions.col(number) += machine.coefficients[i] * points.col(machine.points[i]);
@@ -153,12 +156,12 @@ class SvmModel {
 
   // Calls visit(first row, a column of margins for each machine) on blocks of rows, so that memory stays small.
   template <class Visit>
-  void for_each_block(const Eigen::MatrixXd& x, Visit visit) const {
+  void for_each_block(const Matrix& x, Visit visit) const {
     detail::check_query(detail::svm_name<Kind>, x, centre_.size(), detail::Cells::squared);
     constexpr Eigen::Index block = 96;
     const Rows every_vector = detail::row_range(0, support_.norms.size());
-    Eigen::MatrixXd kernel;
-    Eigen::MatrixXd margins;
+    Matrix kernel;
+    Matrix margins;
     for (Eigen::Index first = 0; first < x.rows(); first += block) {
       const Eigen::Index rows = std::min(block, x.rows() - first);
       const detail::SvmPoints<> queries((x.middleRows(first, rows).rowwise() - centre_).transpose());
@@ -176,23 +179,22 @@ class SvmModel {
     }
   }
 
-  Eigen::VectorXd lone_margins(const Eigen::MatrixXd& x) const {
+  Eigen::VectorXd lone_margins(const Matrix& x) const {
     Eigen::VectorXd all(x.rows());
-    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
-      all.segment(first, margins.rows()) = margins.col(0);
-    });
+    for_each_block(
+        x, [&](Eigen::Index first, const Matrix& margins) { all.segment(first, margins.rows()) = margins.col(0); });
     return all;
   }
 
   struct Tally {
-    Eigen::MatrixXd votes;
-    Eigen::MatrixXd margins;
+    Matrix votes;
+    Matrix margins;
   };
 
-  Tally tally(const Eigen::MatrixXd& x) const {
-    const Eigen::MatrixXd zero = Eigen::MatrixXd::Zero(x.rows(), std::ssize(classes_));
+  Tally tally(const Matrix& x) const {
+    const Matrix zero = Matrix::Zero(x.rows(), std::ssize(classes_));
     Tally sums{zero, zero};
-    for_each_block(x, [&](Eigen::Index first, const Eigen::MatrixXd& margins) {
+    for_each_block(x, [&](Eigen::Index first, const Matrix& margins) {
       for (Eigen::Index number = 0; const Machine& machine : machines_) {
         for (Eigen::Index row = first; const double margin : margins.col(number++)) {
           ++sums.votes(row, margin > 0 ? machine.positive_class : machine.negative_class);
@@ -234,7 +236,7 @@ struct Svr {
   std::int64_t max_iterations = detail::default_svm_iterations;
   std::size_t cache_bytes = detail::default_svm_cache;
 
-  template <class Fitted = Model>  // a template, to be compiled on use
+  template <class Fitted = Model>  // compiled on use
   Fitted fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
     SharedWork unshared;
     return {*this, x, y, weights, unshared};

@@ -1,4 +1,4 @@
-// Kernel values, from dot products. The classes are templates only so that they are compiled on use.
+// Kernel values, from dot products.
 #pragma once
 
 #include <algorithm>

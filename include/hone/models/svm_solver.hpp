@@ -15,6 +15,7 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/models/svm_kernel.hpp>
 
@@ -125,8 +126,10 @@ struct SvmLimits {
 
 template <class Matrix = Eigen::MatrixXd>
 class SvmSolver {
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+
  public:
-  using Dual = SvmDual<>;
+  using Dual = SvmDual<Array>;
 
   // Improves `dual` from wherever it stands. Returns whether it met the tolerance.
   static bool solve(const KernelPoints<Matrix>& points, Dual& dual, const SvmLimits& limits) {
@@ -142,7 +145,7 @@ class SvmSolver {
     if (dual.size() <= 2 * working_size) return optimise(points, dual, tolerance, steps_left);
 
     KernelCache<Matrix> cache(points, cache_bytes / 2);  // the other half is for the problems within this one
-    Eigen::ArrayXd changes(dual.size());
+    Array changes(dual.size());
     Rows working;
     while (steps_left > 0) {
       const double gap = dual.gap();
@@ -172,7 +175,7 @@ class SvmSolver {
 
   static bool optimise(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::int64_t& steps_left) {
     constexpr double least_curvature = 1e-12;
-    const Eigen::ArrayXd diagonal = points.diagonal();
+    const Array diagonal = points.diagonal();
     LazyKernelMatrix<Matrix> column(points);
 
     for (; steps_left > 0; --steps_left) {
@@ -206,7 +209,7 @@ class SvmSolver {
       taken[to_size(row)] = true;
       working.push_back(row);
     };
-    const auto take_lowest = [&](const Eigen::ArrayXd& keys) {
+    const auto take_lowest = [&](const Array& keys) {
       std::vector<std::pair<double, Eigen::Index>> order(to_size(keys.size()));
       for (Eigen::Index row = 0; row < keys.size(); ++row) order[to_size(row)] = {keys[row], row};
       const auto end = order.begin() + working_size / 4;

@@ -12,7 +12,9 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -34,6 +36,7 @@ struct SvmTask {
   Eigen::Index positive_class = 0;
   Eigen::Index negative_class = 0;
 
+  template <class = OnUse>
   SvmTask subset(const Rows& chosen) const {
     SvmTask part{.targets = take_rows(targets, chosen), .weights = take_rows(weights, chosen)};
     for (const Eigen::Index i : chosen) part.rows.push_back(rows[to_size(i)]);
@@ -44,6 +47,8 @@ struct SvmTask {
 // What no setting changes.
 template <TaskKind Kind>
 struct SvmData {
+  using Matrix = Later<Eigen::MatrixXd, SvmData>;
+  using Array = Later<Eigen::ArrayXd, SvmData>;
   static constexpr std::size_t max_pairwise_classes = 1000;
 
   Eigen::RowVectorXd centre;
@@ -56,7 +61,7 @@ struct SvmData {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;  // of classes, one for each machine
   mutable std::atomic<bool> used = false;
 
-  SvmData(const Eigen::MatrixXd& x, Eigen::VectorXd targets, Eigen::VectorXd row_weights, bool centred)
+  SvmData(const Matrix& x, Eigen::VectorXd targets, Eigen::VectorXd row_weights, bool centred)
       : centre(Eigen::RowVectorXd::Zero(x.cols())), y(std::move(targets)), weights(std::move(row_weights)) {
     check_targets(x.rows(), y, weights);
     check_cells(svm_name<Kind>, x, Cells::squared);
@@ -82,10 +87,11 @@ struct SvmData {
     SvmTask made{.rows = members[positive], .positive_class = to_index(positive), .negative_class = to_index(negative)};
     if constexpr (Kind == TaskKind::classification) {
       made.rows.insert(made.rows.end(), members[negative].begin(), members[negative].end());
-      made.targets.setConstant(std::ssize(made.rows), -1);
-      made.targets.head(std::ssize(members[positive])) = 1;
+      made.targets.resize(std::ssize(made.rows));
+      for (Eigen::Index i = 0; i < made.targets.size(); ++i)
+        made.targets[i] = i < std::ssize(members[positive]) ? 1 : -1;
     } else {
-      made.targets = take_rows(y, made.rows);
+      made.targets = Array(take_rows(y, made.rows));
     }
     made.weights.resize(made.targets.size());
     for (Eigen::Index i = 0; const Eigen::Index row : made.rows) made.weights[i++] = weight_of(weights, row);
@@ -105,6 +111,8 @@ struct SvmSolution {
 // Trains the machines that an Svr or Svc describes.
 template <class Settings>
 class SvmTraining {
+  using Array = Later<Eigen::ArrayXd, Settings>;
+
   static constexpr TaskKind kind = Settings::task;
   static constexpr std::string_view name = svm_name<kind>;
 
@@ -154,9 +162,9 @@ class SvmTraining {
   }
 
   // Each row's margin under a machine that was trained without it. The rows are dealt to five folds in turn.
-  Eigen::ArrayXd held_out_margins(const SvmTask& task) const {
+  Array held_out_margins(const SvmTask& task) const {
     constexpr Eigen::Index folds = 5;
-    Eigen::ArrayXd margins(task.targets.size());
+    Array margins(task.targets.size());
     for (Eigen::Index fold = 0; fold < std::min(folds, margins.size()); ++fold) {
       const Split split = split_where(margins.size(), [&](Eigen::Index row) { return row % folds == fold; });
       const SvmTask kept = task.subset(split.train);
@@ -168,7 +176,7 @@ class SvmTraining {
         support.push_back(kept.rows[to_size(i)]);
         factors.push_back(solution.coefficients[i]);
       }
-      Eigen::ArrayXd found = Eigen::ArrayXd::Constant(std::ssize(split.test), solution.intercept);
+      Array found = Array::Constant(std::ssize(split.test), solution.intercept);
       points_of(task.subset(split.test)).add_columns(support, factors, found);
       for (std::size_t i = 0; i < split.test.size(); ++i) margins[split.test[i]] = found[to_index(i)];
     }
@@ -182,7 +190,7 @@ class SvmTraining {
     check_positive(name, "tolerance", settings.tolerance);
     check_at_least(name, "degree", settings.degree, 1);
     check_at_least(name, "max_iterations", to_double(settings.max_iterations), 1);
-    require(is_finite(settings.coef0), "{}: coef0 is {}, and must be finite", name, settings.coef0);
+    require(is_finite(settings.coef0), "{}: coef0 is {}, but must be finite", name, settings.coef0);
     if constexpr (kind == TaskKind::regression) check_at_least(name, "epsilon", settings.epsilon, 0);
     return settings;
   }
@@ -190,16 +198,16 @@ class SvmTraining {
   KernelPoints<> points_of(const SvmTask& task) const { return {formula_, data_->points, task.rows, table_.get()}; }
 
   SvmSolution solve(const SvmTask& task, double c, const SvmSolution* start) const {
-    const Eigen::ArrayXd zero = Eigen::ArrayXd::Zero(task.targets.size());
-    Eigen::ArrayXd high = c * task.weights;
-    Eigen::ArrayXd low = -high;
+    const Array zero = Array::Zero(task.targets.size());
+    Array high = c * Array(task.weights);
+    Array low = -high;
     double epsilon = 0;
     if constexpr (kind == TaskKind::regression) {
       epsilon = settings_.epsilon;
     } else if (task.rows.empty() || task.targets[0] == task.targets[task.targets.size() - 1]) {
       return {c, zero, zero, task.rows.empty() ? -1 : task.targets[0]};  // a class without weight loses outright
     } else {
-      low = (low * -task.targets).min(0.0);
+      low = (high * task.targets).min(0.0);
       high = (high * task.targets).max(0.0);
     }
     auto dual = SvmDual<>::at(std::move(low), std::move(high), epsilon, zero, task.targets);

@@ -14,7 +14,9 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/models/checks.hpp>
@@ -45,6 +47,7 @@ inline Eigen::VectorXd bootstrap_counts(Eigen::Index rows, Rng& rng) {
 class TreeBuilder {
  public:
   // With `classes`, y holds class numbers below it; without, targets for regression. `x` must outlive the builder.
+  template <class = OnUse>
   TreeBuilder(const Eigen::MatrixXd& x, Eigen::VectorXd y, const TreeRules& rules = {}, std::size_t classes = 0,
               SharedWork* shared = nullptr)
       : x_(&x), y_(std::move(y)), rules_(rules), classes_(classes) {
@@ -63,6 +66,7 @@ class TreeBuilder {
               SharedWork* = nullptr) = delete;
 
   // Rows of weight 0 are left out. With no weights, every row counts once.
+  template <class = OnUse>
   Tree grow(Rng& rng, const Eigen::VectorXd& weights = {}) const {
     std::vector<detail::TreeSample> samples = weighted_rows(weights);
     detail::CutFinder finder(rules_.criterion, detail::to_size(rules_.min_samples_leaf), samples.size());
@@ -132,6 +136,7 @@ class TreeBuilder {
     }
   }
 
+  template <class = OnUse>
   std::vector<detail::TreeSample> weighted_rows(const Eigen::VectorXd& weights) const {
     detail::check_targets(x_->rows(), y_, weights);
     std::vector<detail::TreeSample> samples;
@@ -155,6 +160,7 @@ class TreeBuilder {
   }
 
   // Only the classes present get a slot, so that deep nodes cost the same however many classes there are.
+  template <class = OnUse>
   void summarise_classes(std::span<detail::TreeSample> samples, std::vector<std::uint32_t>& slot_of_class,
                          NodeSummary& summary) const {
     summary.classes.clear();
@@ -180,6 +186,7 @@ class TreeBuilder {
   }
 
   // Tries columns in random order. One that does not vary is moved to the front, and not counted.
+  template <class = OnUse>
   void search(detail::CutFinder& finder, std::vector<std::uint32_t>& columns, std::size_t& constant, Rng& rng) const {
     const std::size_t wanted = rules_.max_features ? detail::to_size(*rules_.max_features) : columns.size();
     for (std::size_t next = constant; next < columns.size() && next - constant < wanted; ++next) {
@@ -188,6 +195,7 @@ class TreeBuilder {
     }
   }
 
+  template <class = OnUse>
   bool try_column(detail::CutFinder& finder, std::uint32_t column, Rng& rng) const {
     if (!ranks_) return finder.try_random_threshold(column, values_of(column), rng);
     if (ranks_->has_few_values(column))
@@ -195,6 +203,7 @@ class TreeBuilder {
     return finder.try_every_threshold(column, values_of(column), ranks_->column(column));
   }
 
+  template <class = OnUse>
   void split(const OpenNode& node, const detail::CutFinder& finder, Tree& tree, std::vector<OpenNode>& open) const {
     const detail::TreeCut& cut = finder.best();
     const std::size_t left_child = tree.nodes_.size();
@@ -216,6 +225,7 @@ class TreeBuilder {
     open.push_back({node.samples.first(left), left_child, node.depth + 1, node.constant_columns});
   }
 
+  template <class = OnUse>
   void add_leaf(const OpenNode& node, const NodeSummary& summary, Tree& tree) const {
     tree.nodes_[node.index] = {.next = static_cast<std::uint32_t>(tree.leaves()), .is_leaf = true};
     for (std::size_t slot = 0; slot < summary.totals.amounts.size(); ++slot) {

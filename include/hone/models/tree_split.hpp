@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/models/ranked_columns.hpp>
 
@@ -117,6 +118,7 @@ class CutFinder {
     return varies;
   }
 
+  template <class = OnUse>
   bool try_every_threshold(std::uint32_t column, const double* values, const std::uint32_t* ranks) {
     std::size_t present = 0;
     std::size_t missing_start = samples_.size();
@@ -228,6 +230,7 @@ class CutFinder {
 
   const TreeSample& sample_at(std::size_t place) const { return samples_[static_cast<std::uint32_t>(keys_[place])]; }
 
+  template <class = OnUse>
   void sort_keys(std::size_t count, std::uint32_t low, std::uint32_t high) {
     const auto keys = std::span(keys_).first(count);
     const int bits = static_cast<int>(std::bit_width(high - low));

@@ -15,6 +15,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
@@ -216,7 +217,7 @@ struct Xgboost {
   std::optional<HoldOut> hold_out() const {
     if (!early_stopping_rounds) return std::nullopt;
     detail::require(is_finite(validation_fraction) && validation_fraction > 0 && validation_fraction < 1,
-                    "Xgboost: validation_fraction is {}, and must be between 0 and 1", validation_fraction);
+                    "Xgboost: validation_fraction is {}, but must be between 0 and 1", validation_fraction);
     return HoldOut{.test_fraction = validation_fraction, .stratify = Kind == TaskKind::classification, .seed = seed};
   }
 

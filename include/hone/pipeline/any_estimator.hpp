@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/pipeline/transformer.hpp>
@@ -39,6 +40,7 @@ class AnyModel {
 
   // What can be averaged: a column of predictions if `all_classes` is empty, and otherwise one for each of them, with
   // its probability. A model without probabilities is sure of its prediction.
+  template <class = OnUse>
   Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, std::span<const double> all_classes) const {
     if (all_classes.empty()) return predict_(self_, x);
     const auto column_of = [&](double label) { return detail::to_index(detail::class_index(all_classes, label)); };
@@ -75,16 +77,12 @@ template <TaskKind Kind>
 inline constexpr const char* task_cpp =
     Kind == TaskKind::classification ? "hone::TaskKind::classification" : "hone::TaskKind::regression";
 
-inline std::vector<double> classes_if(TaskKind task, const Dataset& data) {
-  return task == TaskKind::classification ? classes_of(as_span(data.y)) : std::vector<double>{};
-}
-
 template <class E, class M>
 std::vector<double> classes_known_to([[maybe_unused]] const M& model, [[maybe_unused]] const Dataset& data) {
   if constexpr (requires { model.classes(); }) {
     return model.classes();
   } else {
-    return classes_if(GivesProbabilities<M> ? TaskKind::classification : task_of<E>, data);
+    return classes_for(GivesProbabilities<M> ? TaskKind::classification : task_of<E>, data.y);
   }
 }
 

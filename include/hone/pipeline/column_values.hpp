@@ -9,6 +9,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 
 namespace hone::detail {
@@ -16,6 +17,7 @@ namespace hone::detail {
 // With no cell to go by, every statistic is 0.
 class ColumnValues {
  public:
+  template <class = OnUse>
   ColumnValues(const Dataset& data, Eigen::Index column) {
     if (data.weights.size() > 0) check_length("weights", data.weights.size(), data.rows());
     cells_.reserve(to_size(data.rows()));
@@ -24,7 +26,7 @@ class ColumnValues {
       const double weight = weight_of(data.weights, row);
       has_missing_ |= is_nan(value);
       if (is_nan(value) || weight <= 0) continue;
-      require(is_finite(value), "x is {} in row {}, column {}, and must be finite or missing", value, row, column);
+      require(is_finite(value), "x is {} in row {}, column {}, but must be finite or missing", value, row, column);
       cells_.emplace_back(value, weight);
       total_ += weight;
     }
@@ -50,6 +52,7 @@ class ColumnValues {
   }
 
   // The mean of a window one average row wide. With equal weights, that interpolates between neighbours as NumPy does.
+  template <class = OnUse>
   double quantile(double share) {
     sort();
     const double width = total_ / to_double(cells_.size());
@@ -65,6 +68,7 @@ class ColumnValues {
   }
 
   // The distinct values, ascending, each with its weight.
+  template <class = OnUse>
   std::vector<std::pair<double, double>> counts() {
     sort();
     std::vector<std::pair<double, double>> distinct;
@@ -76,12 +80,14 @@ class ColumnValues {
   }
 
   // The lowest, on a tie.
+  template <class = OnUse>
   double most_frequent() {
     const auto distinct = counts();
     return std::ranges::max_element(distinct, {}, &std::pair<double, double>::second)->first;
   }
 
  private:
+  template <class = OnUse>
   void sort() {
     if (!std::exchange(sorted_, true)) std::sort(cells_.begin(), cells_.end());
   }

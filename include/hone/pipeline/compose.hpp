@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/pipeline/selectors.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -51,6 +52,7 @@ inline Eigen::MatrixXd side_by_side(const std::vector<Eigen::MatrixXd>& parts, E
 struct FittedUnion {
   std::vector<AnyTransform> branches;
 
+  template <class = OnUse>
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
     std::vector<Eigen::MatrixXd> parts;
     parts.reserve(branches.size());
@@ -59,7 +61,8 @@ struct FittedUnion {
   }
 };
 
-inline Transformed fit_chain(const StepList& steps, const Dataset& data) {
+template <class = OnUse>
+Transformed fit_chain(const StepList& steps, const Dataset& data) {
   FittedChain chain;
   bool holds_model = false;
   Dataset current = data;
@@ -73,7 +76,8 @@ inline Transformed fit_chain(const StepList& steps, const Dataset& data) {
   return {std::move(chain), std::move(current.x), std::move(current.columns), holds_model};
 }
 
-inline Transformed fit_union(const std::vector<StepList>& branches, const Dataset& data) {
+template <class = OnUse>
+Transformed fit_union(const std::vector<StepList>& branches, const Dataset& data) {
   FittedUnion fitted;
   std::vector<Eigen::MatrixXd> parts;
   Columns columns;
@@ -90,17 +94,22 @@ inline Transformed fit_union(const std::vector<StepList>& branches, const Datase
   return {std::move(fitted), side_by_side(parts, data.rows()), std::move(columns), holds_model};
 }
 
-inline CppText spell_as_one(const StepList& steps) {
+template <class = OnUse>
+CppText spell_as_one(const StepList& steps) {
   return steps.size() == 1 ? steps.front().cpp() : cpp_braces("hone::Chain", spell_each(steps));
 }
 
 // A selection that is already made, as a step.
 struct Take {
   Selection selection;
-  Selection fit(const Dataset& /*data*/) const { return selection; }
+  template <class = OnUse>
+  Selection fit(const Dataset& /*data*/) const {
+    return selection;
+  }
 };
 
-inline Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data) {
+template <class = OnUse>
+Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data) {
   const auto of_kind = [&](bool kind) {
     return Selection::where(data.x.cols(), [&](Eigen::Index column) { return is_categorical(data, column) == kind; });
   };

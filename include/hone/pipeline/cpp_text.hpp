@@ -10,6 +10,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 
 namespace hone {
 
@@ -63,7 +64,8 @@ struct CppField {
   CppText text;
 };
 
-inline CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {}) {
+template <class = OnUse>
+CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {}) {
   std::vector<CppText> items;
   items.reserve(fields.size());
   for (const CppField& field : fields) items.push_back(field.text);

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/scalers.hpp>
 #include <hone/pipeline/transformer.hpp>
@@ -21,6 +23,7 @@ namespace detail {
 struct Vocabulary {
   std::vector<double> values;  // ascending
 
+  template <class = OnUse>
   Vocabulary(const Dataset& data, Eigen::Index column, int min_count, int max_categories) {
     std::vector<std::pair<double, double>> counts;  // of rows, whatever their weights
     for (const auto& [value, rows] : ColumnValues(Dataset{.x = data.x.col(column)}, 0).counts()) {
@@ -50,7 +53,8 @@ struct Vocabulary {
 // Empty for a column that is passed on.
 using Vocabularies = std::vector<std::optional<Vocabulary>>;
 
-inline Vocabularies learn_categories(const Dataset& data, int min_count, int max_categories) {
+template <class = OnUse>
+Vocabularies learn_categories(const Dataset& data, int min_count, int max_categories) {
   check_setting(min_count >= 1, "encoder: min_count", min_count, "at least 1");
   check_setting(max_categories >= 1, "encoder: max_categories", max_categories, "at least 1");
   Vocabularies all(to_size(data.x.cols()));
@@ -71,6 +75,7 @@ struct OneHotEncoder {
   struct Model {
     detail::Vocabularies vocabularies;
 
+    template <class = OnUse>
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       detail::check_width("OneHotEncoder", x, std::ssize(vocabularies));
       Eigen::MatrixXd flags = Eigen::MatrixXd::Zero(x.rows(), width());
@@ -96,6 +101,7 @@ struct OneHotEncoder {
       return x;
     }
 
+    template <class = OnUse>
     Columns columns(const Columns& input) const {
       Columns output;
       for (std::size_t column = 0; column < input.size(); ++column) {
@@ -130,8 +136,12 @@ struct OneHotEncoder {
     }
   };
 
-  Model fit(const Dataset& data) const { return {detail::learn_categories(data, min_count, max_categories)}; }
+  template <class = OnUse>
+  Model fit(const Dataset& data) const {
+    return {detail::learn_categories(data, min_count, max_categories)};
+  }
 
+  template <class = OnUse>
   CppText cpp() const {
     return cpp_struct("hone::OneHotEncoder", {{"min_count", min_count}, {"max_categories", max_categories}});
   }
@@ -152,7 +162,10 @@ struct OrdinalEncoder {
       return recode(codes, [](const auto& known, double code) { return known.value_of(code); });
     }
 
-    static Columns columns(const Columns& input) { return detail::KeepsNames::columns(input); }
+    template <class = OnUse>
+    static Columns columns(const Columns& input) {
+      return detail::KeepsNames::columns(input);
+    }
 
    private:
     Eigen::MatrixXd recode(Eigen::MatrixXd x, double (*change)(const detail::Vocabulary&, double)) const {
@@ -165,11 +178,15 @@ struct OrdinalEncoder {
     }
   };
 
+  template <class = OnUse>
   Model fit(const Dataset& data) const {
     return {detail::learn_categories(data, min_count, std::numeric_limits<int>::max())};
   }
 
-  CppText cpp() const { return cpp_struct("hone::OrdinalEncoder", {{"min_count", min_count}}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return cpp_struct("hone::OrdinalEncoder", {{"min_count", min_count}});
+  }
 };
 
 }  // namespace hone

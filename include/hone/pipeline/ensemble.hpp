@@ -7,7 +7,9 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 
@@ -25,11 +27,13 @@ class EnsembleModel {
   EnsembleModel(std::vector<Member> members, std::vector<double> classes)
       : members_(std::move(members)), classes_(std::move(classes)) {}
 
+  template <class = OnUse>
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
     if (classes_.empty()) return mean_outputs(x);
     return detail::likeliest_classes(mean_outputs(x), classes_);
   }
 
+  template <class = OnUse>
   Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const {
     detail::require(!classes_.empty(), "a model for regression gives no probabilities");
     return mean_outputs(x);
@@ -39,6 +43,7 @@ class EnsembleModel {
   const std::vector<Member>& members() const { return members_; }
 
  private:
+  template <class = OnUse>
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
     Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
     double total = 0;
@@ -57,7 +62,10 @@ struct EnsembleMember {
   double weight;
   AnyEstimator estimator;
 
-  CppText cpp() const { return detail::cpp_braces("\n      ", {cpp_of(weight), estimator.cpp()}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return detail::cpp_braces("\n      ", {cpp_of(weight), estimator.cpp()});
+  }
 };
 
 template <TaskKind Kind>
@@ -74,7 +82,7 @@ struct Ensemble {
       detail::check_setting(weight > 0, "Ensemble: a weight", weight, "above 0");
       fitted.push_back({weight, estimator.fit(data, shared)});
     }
-    return {std::move(fitted), detail::classes_if(Kind, data)};
+    return {std::move(fitted), detail::classes_for(Kind, data.y)};
   }
 
   CppText cpp() const {
@@ -128,8 +136,7 @@ struct Subsampled {
     if (rows >= data.rows()) return hone::fit(estimator, data);
     Rng rng(seed);
     Rows sample;
-    for (Rows& stratum : Kind == TaskKind::classification ? detail::rows_by_class(data)
-                                                          : std::vector<Rows>{detail::row_range(0, data.rows())}) {
+    for (Rows& stratum : detail::strata_of(data, Kind == TaskKind::classification)) {
       rng.shuffle(stratum);
       const Eigen::Index share = std::max<Eigen::Index>(1, std::ssize(stratum) * rows / data.rows());
       sample.insert(sample.end(), stratum.begin(), stratum.begin() + share);

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -40,12 +42,14 @@ struct Imputer {
       return filled;
     }
 
+    template <class = OnUse>
     Columns columns(Columns input) const {
       for (const Eigen::Index column : flagged) input.push_back({input[detail::to_size(column)].name + " is missing"});
       return input;
     }
   };
 
+  template <class = OnUse>
   Model fit(const Dataset& data) const {
     detail::check_setting(true, "Imputer: constant", constant, "finite");
     Model model;
@@ -57,11 +61,13 @@ struct Imputer {
     return model;
   }
 
+  template <class = OnUse>
   CppText cpp() const {
     return cpp_struct("hone::Imputer", {{"strategy", strategy}, {"constant", constant}, {"indicators", indicators}});
   }
 
  private:
+  template <class = OnUse>
   double fill_for(detail::ColumnValues& values, bool categorical) const {
     if (strategy == Imputation::constant) return constant;
     if (strategy == Imputation::most_frequent || categorical) return values.most_frequent();

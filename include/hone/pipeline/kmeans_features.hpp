@@ -3,12 +3,14 @@
 #include <cstdint>
 #include <utility>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
 
-template <class Matrix = Eigen::MatrixXd>  // a template, to be compiled on use
+template <class Matrix = Eigen::MatrixXd>  // compiled on use
 struct KMeansModel {
   Matrix centres{};  // a row for each cluster
 
@@ -40,7 +42,7 @@ struct KMeansFeatures {
   template <class Matrix = Eigen::MatrixXd>
   KMeansModel<Matrix> fit(const Dataset& data) const {
     detail::require(clusters >= 1 && clusters <= data.rows(),
-                    "KMeansFeatures: clusters is {}, and must be from 1 to the {} rows", clusters, data.rows());
+                    "KMeansFeatures: clusters is {}, but must be from 1 to the {} rows", clusters, data.rows());
     detail::check_setting(max_iterations >= 1, "KMeansFeatures: max_iterations", max_iterations, "at least 1");
     detail::check_complete("KMeansFeatures", data.x);
     if (data.weights.size() > 0) detail::check_length("weights", data.weights.size(), data.rows());
@@ -50,6 +52,7 @@ struct KMeansFeatures {
     return model;
   }
 
+  template <class = OnUse>
   CppText cpp() const {
     return cpp_struct("hone::KMeansFeatures",
                       {{"clusters", clusters}, {"max_iterations", max_iterations}, {"seed", seed}});

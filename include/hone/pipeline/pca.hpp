@@ -4,6 +4,8 @@
 #include <cmath>
 #include <optional>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -12,7 +14,7 @@
 
 namespace hone {
 
-template <class Matrix = Eigen::MatrixXd>  // a template, to be compiled on use
+template <class Matrix = Eigen::MatrixXd>  // compiled on use
 struct PcaModel {
   Eigen::RowVectorXd means{};
   Matrix directions{};          // a column for each component, whose largest entry is positive
@@ -72,6 +74,7 @@ struct Pca {
     return model;
   }
 
+  template <class = OnUse>
   CppText cpp() const {
     return cpp_struct("hone::Pca", {{"components", components}, {"variance", variance}, {"whiten", whiten}});
   }

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/compose.hpp>

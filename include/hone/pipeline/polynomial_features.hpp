@@ -3,6 +3,8 @@
 #include <cstddef>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
@@ -23,6 +25,7 @@ struct PolynomialFeatures {
     Eigen::Index inputs = 0;
     std::vector<Product> products{};
 
+    template <class = OnUse>
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       detail::check_width("PolynomialFeatures", x, inputs);
       Eigen::MatrixXd all(x.rows(), inputs + std::ssize(products));
@@ -34,6 +37,7 @@ struct PolynomialFeatures {
     }
   };
 
+  template <class = OnUse>
   Model fit(const Dataset& data) const {
     detail::check_setting(degree >= 1, "PolynomialFeatures: degree", degree, "at least 1");
     Model model{data.x.cols()};
@@ -54,6 +58,7 @@ struct PolynomialFeatures {
     return model;
   }
 
+  template <class = OnUse>
   CppText cpp() const {
     return cpp_struct("hone::PolynomialFeatures",
                       {{"degree", degree}, {"interactions_only", interactions_only}, {"max_columns", max_columns}});

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/any_estimator.hpp>
@@ -17,16 +18,18 @@ namespace detail {
 struct FittedPredictions {
   AnyModel model;
 
+  template <class = OnUse>
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
     return side_by_side({x, model.outputs(x, model.classes())}, x.rows());
   }
 };
 
-inline Transformed fit_predictions(const AnyEstimator& estimator, int folds, std::uint64_t seed, const Dataset& data) {
+template <class = OnUse>
+Transformed fit_predictions(const AnyEstimator& estimator, int folds, std::uint64_t seed, const Dataset& data) {
   std::vector<Rows> units = data.groups.empty() ? std::vector<Rows>{} : rows_by_group(data);
   for (Eigen::Index row = 0; data.groups.empty() && row < data.rows(); ++row) units.push_back({row});
   require(folds >= 2 && folds <= std::ssize(units),
-          "PredictionFeatures: folds is {}, and must be from 2 to the {} rows or groups", folds, units.size());
+          "PredictionFeatures: folds is {}, but must be from 2 to the {} rows or groups", folds, units.size());
   Rng(seed).shuffle(units);
   std::vector<int> fold_of_row(to_size(data.rows()));
   for (int dealt = 0; const Rows& unit : units) {

@@ -8,12 +8,14 @@
 #include <mutex>
 #include <utility>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/pipeline/compose.hpp>
 
 namespace hone::detail {
 
+template <class = OnUse>
 class Prefix {
  public:
   // `data` and `shared` must outlive it.
@@ -69,12 +71,7 @@ class Prefix {
 
   // Fitted steps are no larger than a matrix from their input's columns to their output's.
   std::size_t bytes_of(const Dataset& made) const {
-    std::size_t bytes = sizeof(double) * to_size((made.rows() + output().x.cols()) * (made.x.cols() + 3));
-    for (const ColumnInfo& column : made.columns) {
-      bytes += sizeof(ColumnInfo) + column.name.size();
-      for (const std::string& level : column.levels) bytes += sizeof(std::string) + level.size();
-    }
-    return bytes;
+    return sizeof(double) * to_size((made.rows() + output().x.cols()) * (made.x.cols() + 3)) + bytes_of_names(made);
   }
 
   const Dataset* data_;

@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -27,6 +29,7 @@ Eigen::MatrixXd map_cells(Eigen::MatrixXd x, const Change& change) {
 
 // The output has the input's names, but no longer its category codes.
 struct KeepsNames {
+  template <class = OnUse>
   static Columns columns(const Columns& input) {
     Columns output;
     for (const ColumnInfo& column : input) output.push_back({column.name});
@@ -70,42 +73,58 @@ struct Scaling : detail::KeepsNames {
 struct StandardScaler {
   using Model = Scaling;
 
+  template <class = OnUse>
   static Model fit(const Dataset& data) {
     return {data, [](const auto& values) { return std::pair(values.mean(), std::sqrt(values.variance())); }};
   }
-  static CppText cpp() { return cpp_struct("hone::StandardScaler"); }
+  template <class = OnUse>
+  static CppText cpp() {
+    return cpp_struct("hone::StandardScaler");
+  }
 };
 
 // To the range from 0 to 1.
 struct MinMaxScaler {
   using Model = Scaling;
 
+  template <class = OnUse>
   static Model fit(const Dataset& data) {
     return {data, [](const auto& values) { return std::pair(values.min(), values.max() - values.min()); }};
   }
-  static CppText cpp() { return cpp_struct("hone::MinMaxScaler"); }
+  template <class = OnUse>
+  static CppText cpp() {
+    return cpp_struct("hone::MinMaxScaler");
+  }
 };
 
 // To a largest magnitude of 1, so that 0 stays 0.
 struct MaxAbsScaler {
   using Model = Scaling;
 
+  template <class = OnUse>
   static Model fit(const Dataset& data) {
     return {data, [](const auto& values) { return std::pair(0.0, std::max(-values.min(), values.max())); }};
   }
-  static CppText cpp() { return cpp_struct("hone::MaxAbsScaler"); }
+  template <class = OnUse>
+  static CppText cpp() {
+    return cpp_struct("hone::MaxAbsScaler");
+  }
 };
 
 // To median 0 and an interquartile range of 1.
 struct RobustScaler {
   using Model = Scaling;
 
+  template <class = OnUse>
   static Model fit(const Dataset& data) {
     return {data, [](auto& values) {
               return std::pair(values.quantile(0.5), values.quantile(0.75) - values.quantile(0.25));
             }};
   }
-  static CppText cpp() { return cpp_struct("hone::RobustScaler"); }
+  template <class = OnUse>
+  static CppText cpp() {
+    return cpp_struct("hone::RobustScaler");
+  }
 };
 
 enum class Norm { l1, l2, max };
@@ -140,7 +159,10 @@ struct Normalizer {
   };
 
   Model fit(const Dataset& /*data*/) const { return {{}, norm}; }
-  CppText cpp() const { return cpp_struct("hone::Normalizer", {{"norm", norm}}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return cpp_struct("hone::Normalizer", {{"norm", norm}});
+  }
 };
 
 // 1 above the threshold, and otherwise 0.
@@ -159,7 +181,10 @@ struct Binarizer {
     detail::check_setting(true, "Binarizer: threshold", threshold, "finite");
     return {{}, threshold};
   }
-  CppText cpp() const { return cpp_struct("hone::Binarizer", {{"threshold", threshold}}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return cpp_struct("hone::Binarizer", {{"threshold", threshold}});
+  }
 };
 
 }  // namespace hone

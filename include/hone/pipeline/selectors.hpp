@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/column_values.hpp>
@@ -31,6 +33,7 @@ struct Selection {
   }
 
   // The columns that were left out are 0.
+  template <class = OnUse>
   Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& chosen) const {
     detail::check_width("selector", chosen, std::ssize(kept));
     Eigen::MatrixXd x = Eigen::MatrixXd::Zero(chosen.rows(), inputs);
@@ -38,6 +41,7 @@ struct Selection {
     return x;
   }
 
+  template <class = OnUse>
   Columns columns(const Columns& input) const {
     Columns output;
     for (const Eigen::Index column : kept) output.push_back(input[detail::to_size(column)]);
@@ -48,7 +52,8 @@ struct Selection {
 namespace detail {
 
 // At least one column. Of two with one score, the earlier is kept.
-inline Selection best_percent(const Eigen::VectorXd& scores, double percent) {
+template <class = OnUse>
+Selection best_percent(const Eigen::VectorXd& scores, double percent) {
   check_setting(percent > 0 && percent <= 100, "selector: percent", percent, "above 0 and at most 100");
   Rows order = row_range(0, scores.size());
   std::sort(order.begin(), order.end(),
@@ -65,6 +70,7 @@ struct DropColumns {
 
   Rows positions{};  // counted from 0
 
+  template <class = OnUse>
   Model fit(const Dataset& data) const {
     std::vector<bool> dropped(detail::to_size(data.x.cols()));
     for (const Eigen::Index column : positions) {
@@ -75,7 +81,10 @@ struct DropColumns {
     return Selection::where(data.x.cols(), [&](Eigen::Index column) { return !dropped[detail::to_size(column)]; });
   }
 
-  CppText cpp() const { return cpp_struct("hone::DropColumns", {{"positions", positions}}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return cpp_struct("hone::DropColumns", {{"positions", positions}});
+  }
 };
 
 // Keeps the columns whose variance is above the threshold.
@@ -84,6 +93,7 @@ struct VarianceThreshold {
 
   double threshold = 0;
 
+  template <class = OnUse>
   Model fit(const Dataset& data) const {
     detail::check_setting(threshold >= 0, "VarianceThreshold: threshold", threshold, "at least 0");
     Selection selection = Selection::where(
@@ -92,7 +102,10 @@ struct VarianceThreshold {
     return selection;
   }
 
-  CppText cpp() const { return cpp_struct("hone::VarianceThreshold", {{"threshold", threshold}}); }
+  template <class = OnUse>
+  CppText cpp() const {
+    return cpp_struct("hone::VarianceThreshold", {{"threshold", threshold}});
+  }
 };
 
 // Keeps the columns with the highest F-scores: of the analysis of variance, or of a straight line for regression.

@@ -128,7 +128,7 @@ class UpTo {
 
   template <class Field>
   detail::Codec<value_type> lower() const {
-    detail::require(depth_ >= 1 && depth_ <= 100, "UpTo: depth is {}, and must be from 1 to 100", depth_);
+    detail::require(depth_ >= 1 && depth_ <= 100, "UpTo: depth is {}, but must be from 1 to 100", depth_);
     const auto inner = detail::lower<ValueOf<Inner>>(inner_);
     const std::size_t depth = detail::to_size(depth_);
     const std::size_t width = inner.layout.schema.size();

@@ -12,6 +12,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/pipeline/cpp_text.hpp>
 
@@ -132,7 +133,10 @@ class AnyStep {
         fit_([](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
         spell_(detail::spell_held<T>) {}
 
-  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
+  template <class = OnUse>
+  AnyTransform fit(const Dataset& data) const {
+    return fit_transform(data).fitted;
+  }
 
   Transformed fit_transform(const Dataset& data) const {
     detail::require(data.rows() > 0, "the data has no rows");
@@ -199,7 +203,8 @@ StepList flatten(const Ss&... steps) {
   return all;
 }
 
-inline std::vector<CppText> spell_each(const StepList& steps) {
+template <class = OnUse>
+std::vector<CppText> spell_each(const StepList& steps) {
   std::vector<CppText> texts;
   texts.reserve(steps.size() + 1);
   for (const AnyStep& step : steps) texts.push_back(step.cpp());
@@ -207,7 +212,8 @@ inline std::vector<CppText> spell_each(const StepList& steps) {
 }
 
 // The same rows, with other columns.
-inline Dataset with_features(const Dataset& data, Eigen::MatrixXd x, Columns columns) {
+template <class = OnUse>
+Dataset with_features(const Dataset& data, Eigen::MatrixXd x, Columns columns) {
   return {std::move(x), data.y, data.weights, data.groups, std::move(columns), data.target_name, data.class_names};
 }
 
@@ -222,13 +228,9 @@ inline void check_width(std::string_view step, const Eigen::MatrixXd& x, Eigen::
 inline void check_complete(std::string_view step, const Eigen::MatrixXd& x) {
   for (Eigen::Index i = 0; i < x.size(); ++i) {
     if (is_finite(x(i))) continue;
-    fail("{}: x is {} in row {}, column {}, and must be finite: an Imputer before it fills missing cells", step, x(i),
+    fail("{}: x is {} in row {}, column {}, but must be finite: an Imputer before it fills missing cells", step, x(i),
          i % x.rows(), i / x.rows());
   }
-}
-
-inline void check_setting(bool holds, std::string_view setting, double value, std::string_view rule) {
-  require(is_finite(value) && holds, "{} is {}, and must be {}", setting, value, rule);
 }
 
 }  // namespace detail

@@ -13,12 +13,14 @@
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/settings.hpp>
 
 namespace hone::detail {
 
 // A bad setting would fail every trial, so it ends the search.
 inline void check_pruner(bool holds, std::string_view field, double value, std::string_view rule) {
-  if (!holds) throw FatalError(fmt::format("{} is {}, and must be {}", field, value, rule));
+  check_setting<FatalError>(holds, field, value, rule);
 }
 
 // Lower is better, and a report that is not finite is the worst of all.
@@ -41,6 +43,7 @@ class FinishedTrials {
 // The losses that trials had at each stage, ascending.
 class LossesByStage {
  public:
+  template <class = OnUse>
   void add(std::int64_t stage, double loss) {
     std::vector<double>& losses = losses_[stage];
     losses.insert(std::ranges::upper_bound(losses, loss), loss);

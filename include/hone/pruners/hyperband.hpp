@@ -8,6 +8,7 @@
 #include <optional>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/pruners/successive_halving.hpp>
 
@@ -28,6 +29,7 @@ struct Hyperband {
     std::vector<detail::LossesByStage> brackets;
   } memory{};
 
+  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_steps >= 1, "Hyperband: min_steps", detail::to_double(min_steps), "at least 1");
     detail::check_pruner(max_steps.value_or(min_steps) >= min_steps, "Hyperband: max_steps",
@@ -45,6 +47,7 @@ struct Hyperband {
   }
 
  private:
+  template <class = OnUse>
   bool open_brackets(const History& history) {
     memory.last_step = max_steps;
     memory.scouted.for_each_new(history, [&](const Record& other) {

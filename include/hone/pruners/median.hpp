@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <numeric>
 
+#include <hone/core/on_use.hpp>
 #include <hone/pruners/common.hpp>
 
 namespace hone {
@@ -18,6 +19,7 @@ struct MedianPruner {
     detail::LossesByStage by_step;
   } memory{};
 
+  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_trials >= 1, "MedianPruner: min_trials", min_trials, "at least 1");
     memory.finished.for_each_new(history, [&](const Record& other) {

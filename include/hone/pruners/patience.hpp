@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <map>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/pruner.hpp>
 #include <hone/pruners/common.hpp>
 
@@ -22,9 +23,10 @@ struct Patience {
   };
   std::map<std::size_t, Progress> memory{};  // of the running trials
 
+  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(reports >= 1, "Patience: reports", reports, "at least 1");
-    detail::check_pruner(is_finite(min_delta) && min_delta >= 0, "Patience: min_delta", min_delta, "at least 0");
+    detail::check_pruner(min_delta >= 0, "Patience: min_delta", min_delta, "at least 0");
     std::erase_if(memory, [&](const auto& entry) { return history[entry.first].state != TrialState::running; });
     Progress& progress = memory[trial.number];
     if (progress.seen >= trial.curve.size()) progress = {};  // the trial has been started again

@@ -23,7 +23,7 @@ struct Racing {
   } memory{};
 
   bool should_prune(const History& history, const Record& trial) {
-    detail::check_pruner(is_finite(confidence) && confidence >= 0.5 && confidence < 1, "Racing: confidence", confidence,
+    detail::check_pruner(confidence >= 0.5 && confidence < 1, "Racing: confidence", confidence,
                          "at least 0.5 and below 1");
     detail::check_pruner(min_folds >= 1, "Racing: min_folds", min_folds, "at least 1");
     const Record* const best = history.best();

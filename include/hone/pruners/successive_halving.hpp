@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <hone/core/on_use.hpp>
 #include <hone/pruners/common.hpp>
 
 namespace hone {
@@ -28,6 +29,7 @@ struct Ladder {
     return report > 0 && height(trial.curve[report - 1].step) == rung ? 0 : rung;
   }
 
+  template <class = OnUse>
   void enter(const History& history, const Record& trial, LossesByStage& rungs) const {
     for (std::size_t report = 0; report < trial.curve.size(); ++report) {
       if (const std::int64_t rung = reached(trial, report); rung > 0) {
@@ -55,6 +57,7 @@ struct SuccessiveHalving {
     detail::LossesByStage rungs;
   } memory{};
 
+  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_steps >= 1, "SuccessiveHalving: min_steps", detail::to_double(min_steps), "at least 1");
     detail::check_pruner(reduction >= 2, "SuccessiveHalving: reduction", reduction, "at least 2");

@@ -13,6 +13,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/surrogates/ranking.hpp>
@@ -36,6 +37,7 @@ struct Dependence {
 class Analysis {
  public:
   // The trials must outlive it.
+  template <class = OnUse>
   explicit Analysis(const Results& trials, std::size_t objective = 0)
       : problem_(&trials.history().problem()), schema_(&trials.schema()) {
     const std::vector<const Record*> sample = complete_trials(trials.history());
@@ -58,6 +60,7 @@ class Analysis {
 
   // Sobol's total effects, scaled to sum to 1, largest first: how much the score changes when just that parameter is
   // drawn again. A conditional one counts only as often as it is active, and its parent gets the credit for switching.
+  template <class = OnUse>
   std::vector<Importance> importance() const {
     std::vector<double> effects(schema_->size());
     std::vector<double> draws(schema_->size());
@@ -86,6 +89,7 @@ class Analysis {
   }
 
   // At each level of the parameter, or at `resolution` values along it. Its parents are held so that it is active.
+  template <class = OnUse>
   std::vector<Dependence> partial_dependence(std::string_view path, std::size_t resolution = 20) const {
     const std::size_t d = schema_->index_of(path);
     std::vector<Dependence> curve;
@@ -96,6 +100,7 @@ class Analysis {
   }
 
   // Every level, or `resolution` values from end to end.
+  template <class = OnUse>
   std::vector<Coordinate> ticks(std::size_t d, std::size_t resolution) const {
     detail::require(resolution >= 2, "resolution is {}, but must be at least 2", resolution);
     const Dimension& dimension = (*schema_)[d];
@@ -113,6 +118,7 @@ class Analysis {
   }
 
   // The mean score over `samples` points with some dimensions held. Empty if they cannot all be active and allowed.
+  template <class = OnUse>
   std::optional<double> mean_with(const std::vector<std::pair<std::size_t, Coordinate>>& held,
                                   std::size_t samples) const {
     double sum = 0;
@@ -135,6 +141,7 @@ class Analysis {
   static constexpr std::size_t most_trials = 4000;
 
   // The opening trials are the most spread out, so all of those are kept, and of the rest an even share.
+  template <class = OnUse>
   static std::vector<const Record*> complete_trials(const History& history) {
     std::vector<const Record*> sample;
     const std::size_t stride = history.size() <= most_trials ? 1 : history.size() / (most_trials / 2);
@@ -148,6 +155,7 @@ class Analysis {
   }
 
   // The worst 1% are capped, or one diverged trial would be all that the variance is about.
+  template <class = OnUse>
   void grow(const std::vector<const Record*>& sample, std::size_t objective, double sign) {
     std::vector<double> losses(sample.size());
     std::ranges::transform(sample, losses.begin(),
@@ -203,7 +211,8 @@ class Analysis {
   std::vector<Point> backdrop_;  // latent points
 };
 
-inline std::vector<Importance> importance(const Results& trials, std::size_t objective = 0) {
+template <class = OnUse>
+std::vector<Importance> importance(const Results& trials, std::size_t objective = 0) {
   return Analysis(trials, objective).importance();
 }
 

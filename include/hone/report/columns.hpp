@@ -14,6 +14,7 @@
 
 #include <fmt/format.h>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/value.hpp>
 #include <hone/study/trials.hpp>
@@ -25,7 +26,8 @@ struct Column {
   std::function<std::optional<Value>(const Record&)> cell;  // empty where the trial has nothing
 };
 
-inline void add_value_columns(const Results& results, std::vector<Column>& columns) {
+template <class = OnUse>
+void add_value_columns(const Results& results, std::vector<Column>& columns) {
   const std::size_t objectives = std::max<std::size_t>(1, results.history().objectives());
   for (std::size_t k = 0; k < objectives; ++k) {
     columns.push_back({objectives == 1 ? "value" : fmt::format("value.{}", k), [k](const Record& trial) {
@@ -37,7 +39,8 @@ inline void add_value_columns(const Results& results, std::vector<Column>& colum
 }
 
 // A series gets a column for each element, or none.
-inline void add_extra_columns(const Results& results, bool with_series, std::vector<Column>& columns) {
+template <class = OnUse>
+void add_extra_columns(const Results& results, bool with_series, std::vector<Column>& columns) {
   std::vector<std::string> names;
   std::unordered_map<std::string, std::pair<bool, std::size_t>> shapes;  // ever a scalar; the longest series
   for (std::size_t number = 0; number < results.size(); ++number) {
@@ -67,7 +70,8 @@ inline void add_extra_columns(const Results& results, bool with_series, std::vec
 }
 
 // number, state, the values, the parameters, the extras, seconds, error. The results must outlive the columns.
-inline std::vector<Column> trial_columns(const Results& results, bool with_series) {
+template <class = OnUse>
+std::vector<Column> trial_columns(const Results& results, bool with_series) {
   std::vector<Column> columns{{"number", [](const Record& trial) { return Value(trial.number); }},
                               {"state", [](const Record& trial) {
                                  const bool infeasible = trial.state == TrialState::complete && !trial.feasible();

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/value.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/report/file.hpp>
@@ -38,7 +39,8 @@ inline std::string csv_text(std::string_view text) {
 }  // namespace detail
 
 // A header, then a row for each trial. Numbers read back exactly, and an inactive parameter is an empty cell.
-inline void write_csv(const Results& trials, std::ostream& out) {
+template <class = OnUse>
+void write_csv(const Results& trials, std::ostream& out) {
   const std::vector<detail::Column> columns = detail::trial_columns(trials, true);
   std::string line;
   const auto flush = [&] {

@@ -11,26 +11,14 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/spread.hpp>
 #include <hone/study/fold_scores.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {
 namespace detail {
-
-struct Spread {
-  double mean = 0;
-  double standard_error = 0;
-  double deviation = 0;  // as a population, like the scores' own
-
-  explicit Spread(std::span<const double> values) {
-    const double count = to_double(values.size());
-    for (const double value : values) mean += value / count;
-    for (const double value : values) deviation += square(value - mean) / count;
-    deviation = std::sqrt(deviation);
-    standard_error = deviation / std::sqrt(count - 1);
-  }
-};
 
 // Student's t at 97.5%: Abramowitz and Stegun 26.7.5, which needs a few degrees of freedom.
 inline double critical_t(std::size_t freedom) {
@@ -43,7 +31,8 @@ inline double critical_t(std::size_t freedom) {
 
 // Numbers of the trials that the folds cannot tell from the best, best first: by a paired t-test at 5%, with the
 // variance corrected for the overlap of the training sets (Nadeau and Bengio 2003). Empty without fold scores.
-inline std::vector<std::size_t> tied_with_best(const Results& trials) {
+template <class = OnUse>
+std::vector<std::size_t> tied_with_best(const Results& trials) {
   std::vector<std::size_t> tied;
   if (!trials.has_best()) return tied;
   const History& history = trials.history();
@@ -57,7 +46,7 @@ inline std::vector<std::size_t> tied_with_best(const Results& trials) {
     if (number == history.best()->number || rival.size() != best.size()) continue;
     std::ranges::transform(best, rival, differences.begin(), std::minus());
     const detail::Spread spread(differences);
-    if (std::abs(spread.mean) <= limit * spread.standard_error) tied.push_back(number);
+    if (std::abs(spread.mean) <= limit * spread.standard_error()) tied.push_back(number);
   }
   return tied;
 }
@@ -69,7 +58,7 @@ Trial<T> simplest(const Trials<T>& trials, Complexity complexity) {
   const std::span<const double> folds = detail::fold_scores(*chosen);
   detail::require(!folds.empty(), "the best trial has no scores of single folds, so there is no standard error");
   const History& history = trials.history();
-  const double limit = history.mean_loss(*chosen) + detail::Spread(folds).standard_error;
+  const double limit = history.mean_loss(*chosen) + detail::Spread(folds).standard_error();
   for (const std::size_t number : history.top(history.size())) {
     const Trial<T>& trial = trials[number];
     if (history.mean_loss(trial) <= limit && complexity(trial.params) < complexity(chosen->params)) chosen = &trial;

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <hone/core/on_use.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
 
@@ -26,7 +27,8 @@ struct fmt::formatter<hone::Results> {
     return at;
   }
 
-  auto format(const hone::Results& trials, fmt::format_context& context) const {
+  template <class = hone::OnUse>
+  format_context::iterator format(const hone::Results& trials, format_context& context) const {
     if (top) return fmt::format_to(context.out(), "{}", hone::table(trials, top));
     const std::string table = trials.history().best() != nullptr ? hone::table(trials, 10) + "\n\n" : "";
     return fmt::format_to(context.out(), "{}{}", table, hone::summary(trials));

@@ -15,6 +15,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
 #include <hone/study/untyped_trials.hpp>
@@ -29,9 +30,9 @@ inline const Value* value_named(const OptunaTrial& trial, const std::string& nam
 
 // Optuna has no declared space, so conditions are inferred: the latest discrete parameter whose value tells, in every
 // complete trial, whether `name` is there.
-inline std::optional<Condition> inferred_condition(const Schema& schema,
-                                                   const std::vector<const OptunaTrial*>& complete,
-                                                   const std::string& name) {
+template <class = OnUse>
+std::optional<Condition> inferred_condition(const Schema& schema, const std::vector<const OptunaTrial*>& complete,
+                                            const std::string& name) {
   for (std::size_t parent = schema.size(); parent-- > 0;) {
     if (!schema[parent].discrete() || schema[parent].levels() > 64) continue;
     std::map<std::optional<std::uint64_t>, bool> present{{std::nullopt, false}};
@@ -52,7 +53,8 @@ inline std::optional<Condition> inferred_condition(const Schema& schema,
 
 // A parameter that nothing explains the absence of gets a switch, as an Optional does. Only complete trials are sure
 // to have all of theirs, so parameters that none of those has get one too.
-inline Schema inferred_schema(const OptunaStudy& study, std::vector<OptunaTrial>& trials) {
+template <class = OnUse>
+Schema inferred_schema(const OptunaStudy& study, std::vector<OptunaTrial>& trials) {
   std::vector<const OptunaTrial*> complete;
   std::vector<std::string> names;
   for (const OptunaTrial& trial : trials) {
@@ -116,7 +118,8 @@ inline std::size_t study_named(const std::vector<OptunaStudy>& studies, const st
 }
 
 // A trial that ended before it had drawn all its parameters is no point of the space, and is left out.
-inline void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std::size_t objectives) {
+template <class = OnUse>
+void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std::size_t objectives) {
   std::optional<Seconds> began;
   for (OptunaTrial& trial : trials) {
     if (!began) began = trial.started;

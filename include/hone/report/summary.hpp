@@ -13,6 +13,8 @@
 
 #include <fmt/ranges.h>
 
+#include <hone/core/on_use.hpp>
+#include <hone/core/spread.hpp>
 #include <hone/core/text.hpp>
 #include <hone/report/folds.hpp>
 #include <hone/study/trials.hpp>
@@ -47,7 +49,8 @@ inline const char* edge_of(const Dimension& dimension, Coordinate at) {
 // Each part of the summary is a heading and its text.
 using SummaryLines = std::vector<std::pair<std::string, std::string>>;
 
-inline void summarise_best(const Results& trials, SummaryLines& lines) {
+template <class = OnUse>
+void summarise_best(const Results& trials, SummaryLines& lines) {
   const History& history = trials.history();
   if (history.objectives() > 1 && history.best() != nullptr) {
     lines.emplace_back("Best", counted(trials.fronts(1).front().size(), "trial") + " on the Pareto front");
@@ -80,7 +83,8 @@ inline void summarise_best(const Results& trials, SummaryLines& lines) {
                                             fmt::join(tied, ", "), count > 8 ? ", ..." : ""));
 }
 
-inline void summarise_trials(const Results& trials, SummaryLines& lines) {
+template <class = OnUse>
+void summarise_trials(const Results& trials, SummaryLines& lines) {
   using enum TrialState;
   std::string text = std::to_string(trials.size());
   for (const TrialState state : {pruned, failed, interrupted, running}) {
@@ -97,7 +101,8 @@ inline void summarise_trials(const Results& trials, SummaryLines& lines) {
 }
 
 // Messages that differ only in their numbers are one kind.
-inline void summarise_failures(const Results& trials, SummaryLines& lines) {
+template <class = OnUse>
+void summarise_failures(const Results& trials, SummaryLines& lines) {
   std::unordered_map<std::string, std::size_t> index;
   std::vector<std::pair<std::size_t, const Record*>> kinds;  // how many, and the first
   for (const std::size_t number : trials.history().finished()) {
@@ -118,7 +123,8 @@ inline void summarise_failures(const Results& trials, SummaryLines& lines) {
   if (kinds.size() > shown) lines.emplace_back("Failed", "and " + counted(kinds.size() - shown, "other kind"));
 }
 
-inline void summarise_time(const Results& trials, SummaryLines& lines) {
+template <class = OnUse>
+void summarise_time(const Results& trials, SummaryLines& lines) {
   Seconds whole{};
   Seconds evaluating{};
   Seconds fitting{};
@@ -148,16 +154,21 @@ inline void summarise_time(const Results& trials, SummaryLines& lines) {
                           100 - busy, workers.size() > 1 ? "searching or idle" : "searching"));
 }
 
-inline SummaryLines summary_lines(const Results& trials) {
+template <class = OnUse>
+SummaryLines summary_lines(const Results& trials) {
   SummaryLines lines;
-  for (const auto part : {summarise_best, summarise_trials, summarise_failures, summarise_time}) part(trials, lines);
+  summarise_best(trials, lines);
+  summarise_trials(trials, lines);
+  summarise_failures(trials, lines);
+  summarise_time(trials, lines);
   return lines;
 }
 
 }  // namespace detail
 
 // What a person wants to know of a search, in a few lines.
-inline std::string summary(const Results& trials) {
+template <class = OnUse>
+std::string summary(const Results& trials) {
   std::string text;
   for (const auto& [heading, line] : detail::summary_lines(trials))
     text += fmt::format("{}{:<12}{}", text.empty() ? "" : "\n", heading, line);

@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/text.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/study/trials.hpp>
@@ -19,12 +20,14 @@ namespace hone {
 namespace detail {
 
 // In terminal cells. fmt knows them, and shows it by how much it pads.
-inline std::size_t text_width(const std::string& text) {
+template <class = OnUse>
+std::size_t text_width(const std::string& text) {
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
 // The trials of the best `fronts` Pareto fronts, in order.
-inline std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
+template <class = OnUse>
+std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
   std::vector<std::size_t> numbers;
   for (const auto& front : results.fronts(fronts)) numbers.insert(numbers.end(), front.begin(), front.end());
   return numbers;
@@ -32,7 +35,8 @@ inline std::vector<std::size_t> by_front(const Results& results, std::size_t fro
 
 // A header and the given trials, the best or the Pareto front marked with a star. Columns with nothing in them are left
 // out.
-inline std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
+template <class = OnUse>
+std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
   const History& history = results.history();
   std::vector<std::string> lines(numbers.size() + 1, " ");
   std::vector<std::size_t> winners = results.has_best() ? std::vector{history.best()->number} : by_front(results, 1);
@@ -45,7 +49,7 @@ inline std::string format_table(const Results& results, std::span<const std::siz
     bool used = numbers.empty();
     bool text = false;
     for (const std::size_t number : numbers) {
-      const auto cell = column.cell(history[number]);
+      const std::optional<Value> cell = column.cell(history[number]);
       used = used || cell;
       text = text || (cell && cell->is_text());
       cells.push_back(!cell                      ? ""
@@ -66,7 +70,8 @@ inline std::string format_table(const Results& results, std::span<const std::siz
 }  // namespace detail
 
 // Every trial in order, or the `top` best, which with several objectives means front by front.
-inline std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
+template <class = OnUse>
+std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
   std::vector<std::size_t> numbers;
   if (top) {
     numbers = trials.history().objectives() > 1 ? detail::by_front(trials, *top) : trials.history().top(*top);

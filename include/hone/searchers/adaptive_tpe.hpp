@@ -6,8 +6,9 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/common.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/sobol.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/influence.hpp>
@@ -23,12 +24,15 @@ struct AdaptiveTpe {
   // Trials from a Sobol sequence before the model takes over.
   int initial_trials = 8;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   Description describe() const { return {"AdaptiveTpe", {{"initial_trials", initial_trials}}}; }
 };
 
+template <class>
 class AdaptiveTpe::State {
  public:
   State(const AdaptiveTpe& settings, const Problem& problem) : settings_(settings), opening_(problem) {}
@@ -97,8 +101,9 @@ class AdaptiveTpe::State {
   Leaders leaders_{DensityRatio::most_good};
 };
 
-inline AdaptiveTpe::State AdaptiveTpe::start(const Problem& problem) const {
-  detail::SettingsCheck{"AdaptiveTpe"}.at_least("initial_trials", initial_trials, 0);
+template <class Use>
+AdaptiveTpe::State<Use> AdaptiveTpe::start(const Problem& problem) const {
+  detail::check_at_least("AdaptiveTpe", "initial_trials", initial_trials, 0);
   return {*this, problem};
 }
 

@@ -5,7 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/surrogates/leaders.hpp>
 
@@ -22,14 +24,17 @@ struct Anneal {
   // After n trials with a parameter, its neighbourhood is 1 / (1 + shrink * n) of its range.
   double shrink = 0.1;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   Description describe() const {
     return {"Anneal", {{"initial_trials", initial_trials}, {"mean_rank", mean_rank}, {"shrink", shrink}}};
   }
 };
 
+template <class>
 class Anneal::State {
  public:
   State(const Anneal& settings, const Schema& schema) : settings_(settings), uses_(schema.size()) {}
@@ -85,11 +90,11 @@ class Anneal::State {
   std::size_t seen_ = 0;
 };
 
-inline Anneal::State Anneal::start(const Problem& problem) const {
-  const detail::SettingsCheck check{"Anneal"};
-  check.at_least("initial_trials", initial_trials, 0);
-  check.at_least("mean_rank", mean_rank, 1);
-  check.at_least("shrink", shrink, 0);
+template <class Use>
+Anneal::State<Use> Anneal::start(const Problem& problem) const {
+  detail::check_at_least("Anneal", "initial_trials", initial_trials, 0);
+  detail::check_at_least("Anneal", "mean_rank", mean_rank, 1);
+  detail::check_at_least("Anneal", "shrink", shrink, 0);
   return {*this, problem.schema};
 }
 

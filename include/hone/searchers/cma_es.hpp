@@ -9,6 +9,7 @@
 
 #include <hone/core/mutation.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/surrogates/adaptive_normal.hpp>
 
@@ -31,10 +32,9 @@ struct CmaEs {
 
   template <class Normal = AdaptiveNormal<>>
   State<Normal> start(const Problem& problem) const {
-    const detail::SettingsCheck check{"CmaEs"};
-    check.at_least("population", population.value_or(2), 2);
-    check.inside("sigma", sigma, 0, 1);
-    check.inside("margin", margin.value_or(0.5), 0, 1);
+    detail::check_at_least("CmaEs", "population", population.value_or(2), 2);
+    detail::check_between("CmaEs", "sigma", sigma, 0, 1);
+    detail::check_between("CmaEs", "margin", margin.value_or(0.5), 0, 1);
     return {*this, problem};
   }
 
@@ -57,7 +57,7 @@ class CmaEs::State {
   }
 
   Proposal propose(const History& history, Rng& rng) {
-    detail::SettingsCheck{"CmaEs"}.one_objective(history);
+    detail::check_one_objective("CmaEs", history);
     for (; seen_ < history.finished().size(); ++seen_) {
       generation_.push_back(history.standing(history[history.finished()[seen_]]));
       if (generation_.size() == population_) end_generation(history);

@@ -11,7 +11,9 @@
 #include <vector>
 
 #include <hone/core/mutation.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/surrogates/ranking.hpp>
 
@@ -29,8 +31,10 @@ struct CoordinateDescent {
   // A continuous number is settled once its step is below this share of its range.
   double tolerance = 1e-3;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   Description describe() const {
     return {"CoordinateDescent", {{"initial_trials", initial_trials}, {"step", step}, {"tolerance", tolerance}}};
@@ -39,13 +43,14 @@ struct CoordinateDescent {
 
 // The history does not say why a trial was proposed, so its role is read from its point: a probe differs from an
 // anchor in one parameter, and any other trial is a scout for the next descent.
+template <class>
 class CoordinateDescent::State {
  public:
   State(const CoordinateDescent& settings, const Schema& schema)
       : settings_(settings), schema_(&schema), axes_(schema.size(), Axis{.step = settings.step}) {}
 
   Proposal propose(const History& history, Rng& rng) {
-    detail::SettingsCheck{"CoordinateDescent"}.one_objective(history);
+    detail::check_one_objective("CoordinateDescent", history);
     while (seen_ < history.finished().size()) observe(history, history[history.finished()[seen_++]]);
     if (anchors_.empty() || anchors_.front().tier == Standing::Tier::failed) return Proposal::any();
     const Point& anchor = history[anchors_.front().number].point;
@@ -181,11 +186,11 @@ class CoordinateDescent::State {
   std::size_t seen_ = 0;
 };
 
-inline CoordinateDescent::State CoordinateDescent::start(const Problem& problem) const {
-  const detail::SettingsCheck check{"CoordinateDescent"};
-  check.at_least("initial_trials", initial_trials, 1);
-  check.inside("step", step, 0, 1);
-  check.inside("tolerance", tolerance, 0, step);
+template <class Use>
+CoordinateDescent::State<Use> CoordinateDescent::start(const Problem& problem) const {
+  detail::check_at_least("CoordinateDescent", "initial_trials", initial_trials, 1);
+  detail::check_between("CoordinateDescent", "step", step, 0, 1);
+  detail::check_between("CoordinateDescent", "tolerance", tolerance, 0, step);
   return {*this, problem.schema};
 }
 

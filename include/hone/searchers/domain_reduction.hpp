@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/searchers/common.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/surrogates/region.hpp>
 
 namespace hone {
@@ -24,11 +24,10 @@ struct DomainReduction {
 namespace detail {
 
 inline void check(const DomainReduction& settings) {
-  const SettingsCheck check{"DomainReduction"};
-  check.inside("oscillation", settings.oscillation, 0, 2);
-  check.inside("pan", settings.pan, 0, 2);
-  check.inside("zoom", settings.zoom, 0, 2);
-  check.probability("smallest_window", settings.smallest_window);
+  check_between("DomainReduction", "oscillation", settings.oscillation, 0, 2);
+  check_between("DomainReduction", "pan", settings.pan, 0, 2);
+  check_between("DomainReduction", "zoom", settings.zoom, 0, 2);
+  check_share("DomainReduction", "smallest_window", settings.smallest_window);
 }
 
 // The windows once every finished trial after the first `initial` has had its effect.

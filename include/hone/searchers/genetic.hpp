@@ -8,7 +8,9 @@
 #include <vector>
 
 #include <hone/core/mutation.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/surrogates/ranking.hpp>
 
@@ -39,8 +41,10 @@ struct Genetic {
   // Random trials before breeding starts. The population need not be full by then.
   int initial_trials = 10;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   // `generations` is a budget, which may grow when a search resumes.
   Description describe() const {
@@ -55,6 +59,7 @@ struct Genetic {
   }
 };
 
+template <class>
 class Genetic::State {
  public:
   explicit State(const Genetic& settings)
@@ -110,16 +115,16 @@ class Genetic::State {
   std::size_t seen_ = 0;
 };
 
-inline Genetic::State Genetic::start(const Problem& /*problem*/) const {
-  const detail::SettingsCheck check{"Genetic"};
-  check.at_least("population", population, 2);
-  check.at_least("offspring", offspring.value_or(1), 1);
-  check.at_least("generations", generations.value_or(0), 0);
-  check.probability("mutation_rate", mutation_rate);
-  check.probability("crossover_rate", crossover_rate);
-  check.at_least("tournament", tournament, 1);
-  check.at_least("initial_trials", initial_trials, 0);
-  return State(*this);
+template <class Use>
+Genetic::State<Use> Genetic::start(const Problem& /*problem*/) const {
+  detail::check_at_least("Genetic", "population", population, 2);
+  detail::check_at_least("Genetic", "offspring", offspring.value_or(1), 1);
+  detail::check_at_least("Genetic", "generations", generations.value_or(0), 0);
+  detail::check_share("Genetic", "mutation_rate", mutation_rate);
+  detail::check_share("Genetic", "crossover_rate", crossover_rate);
+  detail::check_at_least("Genetic", "tournament", tournament, 1);
+  detail::check_at_least("Genetic", "initial_trials", initial_trials, 0);
+  return State<Use>(*this);
 }
 
 }  // namespace hone

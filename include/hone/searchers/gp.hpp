@@ -4,7 +4,7 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/common.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/domain_reduction.hpp>
 #include <hone/searchers/gp_search.hpp>
 #include <hone/surrogates/acquisitions.hpp>
@@ -33,35 +33,33 @@ struct Gp {
   // A template, so that only a program that runs this searcher compiles it.
   template <class Scalar = float>
   detail::GpSearch<Scalar> start(const Problem& problem) const {
-    detail::SettingsCheck{"Gp"}.at_least("initial_trials", initial_trials, 0);
+    detail::check_at_least("Gp", "initial_trials", initial_trials, 0);
     if (domain_reduction) detail::check(*domain_reduction);
     return {{.kernel = detail::profile_of<Scalar>(kernel),
              .acquisition = acquisition,
-             .steered = steering && requires {requires A::logarithmic;
+             .steered = steering && detail::Logarithmic<A>,
+             .initial_trials = detail::to_size(initial_trials),
+             .domain_reduction = domain_reduction,
+             .earlier = earlier ? &*earlier : nullptr},
+            problem};
   }
-  , .initial_trials = detail::to_size(initial_trials), .domain_reduction = domain_reduction,
-      .earlier = earlier ? &*earlier : nullptr
-}, problem
-};  // namespace hone
-}
 
-Description describe() const {
-  Description whole{"Gp",
-                    {{"initial_trials", initial_trials},
-                     {"steering", steering},
-                     {"earlier", earlier ? earlier->size() : 0},
-                     {"domain_reduction", domain_reduction.has_value()}}};
-  whole.include("kernel", detail::description_of(kernel));
-  whole.include("acquisition", detail::description_of(acquisition));
-  if (const auto& reduction = domain_reduction) {
-    whole.settings.insert(whole.settings.end(), {{"oscillation", reduction->oscillation},
-                                                 {"pan", reduction->pan},
-                                                 {"zoom", reduction->zoom},
-                                                 {"smallest_window", reduction->smallest_window}});
+  Description describe() const {
+    Description whole{"Gp",
+                      {{"initial_trials", initial_trials},
+                       {"steering", steering},
+                       {"earlier", earlier ? earlier->size() : 0},
+                       {"domain_reduction", domain_reduction.has_value()}}};
+    whole.include("kernel", detail::description_of(kernel));
+    whole.include("acquisition", detail::description_of(acquisition));
+    if (const auto& reduction = domain_reduction) {
+      whole.settings.insert(whole.settings.end(), {{"oscillation", reduction->oscillation},
+                                                   {"pan", reduction->pan},
+                                                   {"zoom", reduction->zoom},
+                                                   {"smallest_window", reduction->smallest_window}});
+    }
+    return whole;
   }
-  return whole;
-}
-}
-;
+};
 
 }  // namespace hone

@@ -13,6 +13,7 @@
 
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/candidate_search.hpp>
+#include <hone/searchers/common.hpp>
 #include <hone/searchers/domain_reduction.hpp>
 #include <hone/searchers/opening.hpp>
 #include <hone/searchers/steering.hpp>
@@ -56,7 +57,7 @@ class GpSearch {
     }
     require(history.objectives() <= most_objectives, "Gp takes up to {} objectives, but there are {}", most_objectives,
             history.objectives());
-    if (plan_.domain_reduction) SettingsCheck{"DomainReduction"}.one_objective(history);
+    if (plan_.domain_reduction) check_one_objective("DomainReduction", history);
     if (history.finished().size() < 2) return Proposal::any();
     catch_up(history);
 

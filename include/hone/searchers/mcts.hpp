@@ -9,7 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/leaders.hpp>
@@ -30,20 +32,23 @@ struct Mcts {
   // Rollouts for each trial, of which a model of the history picks one. At 1 there is no model.
   int rollouts = 24;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   Description describe() const {
     return {"Mcts", {{"branching", branching}, {"exploration", exploration}, {"rollouts", rollouts}}};
   }
 };
 
+template <class>
 class Mcts::State {
  public:
   State(const Mcts& settings, const Schema& schema) : settings_(settings), schema_(&schema) {}
 
   Proposal propose(const History& history, Rng& rng) {
-    detail::SettingsCheck{"Mcts"}.one_objective(history);
+    detail::check_one_objective("Mcts", history);
     for (; seen_ < history.finished().size(); ++seen_) back_up(history);
     Descent descent{.history = history, .rng = rng, .decided = Point(schema_->size())};
     for (const std::size_t number : history.pending()) {
@@ -195,11 +200,11 @@ class Mcts::State {
   Leaders leaders_{DensityRatio::most_good};
 };
 
-inline Mcts::State Mcts::start(const Problem& problem) const {
-  const detail::SettingsCheck check{"Mcts"};
-  check.at_least("branching", branching, 2);
-  check.at_least("exploration", exploration, 0);
-  check.at_least("rollouts", rollouts, 1);
+template <class Use>
+Mcts::State<Use> Mcts::start(const Problem& problem) const {
+  detail::check_at_least("Mcts", "branching", branching, 2);
+  detail::check_at_least("Mcts", "exploration", exploration, 0);
+  detail::check_at_least("Mcts", "rollouts", rollouts, 1);
   return {*this, problem.schema};
 }
 

@@ -7,8 +7,9 @@
 #include <vector>
 
 #include <hone/core/mutation.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/common.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/rank_forest.hpp>
 #include <hone/surrogates/unit_table.hpp>
@@ -28,8 +29,10 @@ struct Smac {
   // The share of later trials that are random, in case the model is wrong.
   double random_share = 0.05;
 
+  template <class = OnUse>
   class State;
-  State start(const Problem& problem) const;
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const;
 
   Description describe() const {
     return {"Smac",
@@ -40,6 +43,7 @@ struct Smac {
   }
 };
 
+template <class>
 class Smac::State {
  public:
   explicit State(const Smac& settings) : settings_(settings) {}
@@ -79,14 +83,14 @@ class Smac::State {
   static constexpr int random_points = 50;
   static constexpr int longest_climb = 4;
 
-  static bool consider(const History& history, const RankForest& forest, Point point, Candidate& best) {
+  static bool consider(const History& history, const RankForest<>& forest, Point point, Candidate& best) {
     const double promise = forest.expected_improvement(point);
     if (promise <= best.promise || !history.admits(point)) return false;
     best = {std::move(point), promise};
     return true;
   }
 
-  static Candidate climb(const History& history, const RankForest& forest, Point from, Candidate best, Rng& rng) {
+  static Candidate climb(const History& history, const RankForest<>& forest, Point from, Candidate best, Rng& rng) {
     for (int step = 0; step < longest_climb; ++step) {
       bool moved = false;
       for (Point& neighbour : neighbours(history.schema(), from, 0.25, 4, rng)) {
@@ -103,13 +107,13 @@ class Smac::State {
   Leaders leaders_{most_leaders};
 };
 
-inline Smac::State Smac::start(const Problem& /*problem*/) const {
-  const detail::SettingsCheck check{"Smac"};
-  check.at_least("initial_trials", initial_trials, 0);
-  check.at_least("trees", trees, 2);
-  check.at_least("local_searches", local_searches, 0);
-  check.probability("random_share", random_share);
-  return State(*this);
+template <class Use>
+Smac::State<Use> Smac::start(const Problem& /*problem*/) const {
+  detail::check_at_least("Smac", "initial_trials", initial_trials, 0);
+  detail::check_at_least("Smac", "trees", trees, 2);
+  detail::check_at_least("Smac", "local_searches", local_searches, 0);
+  detail::check_share("Smac", "random_share", random_share);
+  return State<Use>(*this);
 }
 
 }  // namespace hone

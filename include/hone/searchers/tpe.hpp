@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/common.hpp>
+#include <hone/core/settings.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/unit_table.hpp>
@@ -52,10 +52,9 @@ class Tpe::State {
 };
 
 inline Tpe::State Tpe::start(const Problem& /*problem*/) const {
-  const detail::SettingsCheck check{"Tpe"};
-  check.at_least("initial_trials", initial_trials, 0);
-  check.inside("quantile", quantile, 0, 1);
-  check.at_least("candidates", candidates, 1);
+  detail::check_at_least("Tpe", "initial_trials", initial_trials, 0);
+  detail::check_between("Tpe", "quantile", quantile, 0, 1);
+  detail::check_at_least("Tpe", "candidates", candidates, 1);
   return State(*this);
 }
 

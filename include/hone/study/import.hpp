@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/space/space.hpp>
 #include <hone/study/starting_point.hpp>
 #include <hone/study/trials.hpp>
@@ -26,7 +27,8 @@ struct Imported {
 namespace detail {
 
 // `assumed` supplies the parameters that are new, and says what the dropped ones are now fixed at.
-inline Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
+template <class = OnUse>
+Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
   std::erase_if(values, [&](const auto& entry) {
     return !schema.find(entry.first) && std::ranges::find(assumed, entry) != assumed.end();
   });

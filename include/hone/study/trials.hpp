@@ -10,6 +10,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/pareto.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_reason.hpp>
@@ -49,6 +50,7 @@ class Results {
 
   // Numbers of the successful trials, by Pareto front, each ordered by the first objective. Up to `most` fronts.
   // With repeats a point is judged by its mean values, and its first success stands for it.
+  template <class = OnUse>
   std::vector<std::vector<std::size_t>> fronts(std::size_t most) const {
     const Successes all = successes();
     auto ranked = pareto_fronts(all.losses, most);
@@ -59,6 +61,7 @@ class Results {
   }
 
   // The volume between the Pareto front and `reference`: for each objective, the worst value that is of any use.
+  template <class = OnUse>
   double hypervolume(const std::vector<double>& reference) const {
     const std::size_t objectives = history_.objectives();
     if (objectives == 0) return 0;
@@ -107,6 +110,7 @@ class Results {
     std::vector<Values> losses;
   };
 
+  template <class = OnUse>
   Successes successes() const {
     Successes all;
     std::unordered_map<Point, std::pair<std::size_t, double>, PointHash> seen;  // with repeats: the place and count

@@ -10,6 +10,7 @@
 #include <hone/core/description.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/settings.hpp>
 
 namespace hone {
 
@@ -40,6 +41,9 @@ struct Decay {
 
 namespace detail {
 
+template <class A>
+concept Logarithmic = A::logarithmic;
+
 // Far down the normal's tail, where it underflows: Phi(-t) / phi(t) = 1 / (t + this), by Laplace's continued fraction.
 inline double mills_remainder(double t) {
   double tail = 0;
@@ -64,8 +68,7 @@ inline double log_unit_improvement(double z) {
 
 // Also checks the settings.
 inline Description describe_acquisition(const char* name, const char* setting, double exploration, const Decay& decay) {
-  require(is_finite(exploration) && exploration >= 0, "{}: {} is {}, but must be at least 0", name, setting,
-          exploration);
+  check_at_least(name, setting, exploration, 0);
   require(is_finite(decay.factor) && decay.factor > 0 && decay.factor <= 1,
           "{}: the decay's factor is {}, but must be above 0 and at most 1", name, decay.factor);
   return {name, {{setting, exploration}, {"decay", decay.factor}, {"delay", decay.delay}}};

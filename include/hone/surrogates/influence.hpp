@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/surrogates/ranking.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
@@ -14,8 +15,8 @@ namespace hone {
 
 // For each dimension, the share of the variance in the trials' ranks that it explains alone, from 0 to 1.
 // Trials are grouped by option or by part of the range, which unlike a correlation sees an optimum in the middle.
-inline std::vector<double> influences(const History& history, const UnitTable& table,
-                                      std::span<const Standing> ranked) {
+template <class = OnUse>
+std::vector<double> influences(const History& history, const UnitTable& table, std::span<const Standing> ranked) {
   struct Group {
     double count = 0;
     double sum = 0;

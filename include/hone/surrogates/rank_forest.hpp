@@ -10,8 +10,10 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/ranking.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
@@ -19,6 +21,7 @@ namespace hone {
 
 // SMAC's model: a forest whose trees disagree where little is known. It learns the logarithm of a trial's rank,
 // which stretches the best results apart and gives failed, infeasible and many-valued trials a place too.
+template <class = OnUse>
 class RankForest {
  public:
   // `ranked` is best first, and not empty. The table must be up to date.
@@ -61,7 +64,7 @@ class RankForest {
     }
     const double mean = sum / detail::to_double(trees_.size());
     const double deviation = std::sqrt(std::max(1e-6, squares / detail::to_double(trees_.size()) - mean * mean));
-    return mean * detail::normal_cdf(mean / deviation) + deviation * detail::normal_density(mean / deviation);
+    return deviation * detail::unit_improvement(mean / deviation);
   }
 
  private:

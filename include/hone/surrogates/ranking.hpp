@@ -11,6 +11,7 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/pareto.hpp>
 
 namespace hone {
@@ -42,7 +43,8 @@ inline void scale_to_unit_cube(std::span<Values> rows) {
 }  // namespace detail
 
 // NSGA-II's measure: the sides of the box between a member's neighbours, added up. The ends are priceless.
-inline std::vector<double> crowding_distances(std::span<const Values> front) {
+template <class = OnUse>
+std::vector<double> crowding_distances(std::span<const Values> front) {
   std::vector<double> distances(front.size());
   for (std::size_t k = 0; k < front.front().size(); ++k) {
     const auto order = detail::order_by(front.size(), [&](std::size_t i) { return front[i][k]; });

@@ -13,6 +13,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/partition.hpp>
@@ -60,7 +61,8 @@ struct ClassCounts {
 using ClassMeasure = double (ClassCounts::*)() const;
 
 // Only classes that are true or predicted somewhere have an entry.
-inline std::map<double, ClassCounts> count_classes(const Predictions& p) {
+template <class = OnUse>
+std::map<double, ClassCounts> count_classes(const Predictions& p) {
   Accuracy{}(p);  // for its checks
   std::map<double, ClassCounts> counts;
   for (Eigen::Index row = 0; row < p.truth.size(); ++row) {
@@ -72,8 +74,9 @@ inline std::map<double, ClassCounts> count_classes(const Predictions& p) {
   return counts;
 }
 
-inline double average_over_classes(const Predictions& p, ClassMeasure measure, Average average,
-                                   std::optional<double> positive) {
+template <class = OnUse>
+double average_over_classes(const Predictions& p, ClassMeasure measure, Average average,
+                            std::optional<double> positive) {
   if (average == Average::micro) return Accuracy{}(p);
   std::map<double, ClassCounts> counts = count_classes(p);
   const std::size_t classes = p.classes.empty() ? counts.size() : p.classes.size();
@@ -137,6 +140,7 @@ struct BalancedAccuracy {
 
   static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
 
+  template <class = OnUse>
   double operator()(const Predictions& p) const {
     double sum = 0;
     double occurring = 0;
@@ -171,6 +175,7 @@ struct RocAuc {
 
   static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
 
+  template <class = OnUse>
   double operator()(const Predictions& p) const {
     detail::check_class_columns(p, p.decision_values, "decision values");
     double sum = 0;
@@ -188,6 +193,7 @@ struct RocAuc {
 
  private:
   // The chance that a row of the class outranks another row, with ties counted half.
+  template <class = OnUse>
   static double area(const Predictions& p, std::size_t positive) {
     const auto score = [&](Eigen::Index row) { return p.decision_values(row, detail::to_index(positive)); };
     Rows order = detail::row_range(0, p.truth.size());

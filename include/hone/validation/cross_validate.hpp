@@ -67,16 +67,17 @@ CrossValidator::Fit erased_fit(const E& estimator) {
 
 }  // namespace detail
 
-template <Estimator E, SplitterOrDefault S = DefaultFolds, Metric M = DefaultMetric<E>>
+template <class E, SplitterOrDefault S = DefaultFolds, Metric M = DefaultMetric<E>>
 Validation cross_validate(const E& estimator, const Dataset& data, const S& splitter = {}, const M& metric = {},
                           const ValidationOptions& options = {}) {
+  static_assert(detail::explain_estimator<E>());
   const detail::CrossValidator validator = detail::make_validator<E>(data, splitter, metric, options, 0);
   Validation validation = validator.run(detail::erased_fit(estimator)).value();
   validation.warnings.insert(validation.warnings.begin(), validator.warnings().begin(), validator.warnings().end());
   return validation;
 }
 
-template <Estimator E, Metric M>
+template <class E, Metric M>
 Validation cross_validate(const E& estimator, const Dataset& data, const M& metric,
                           const ValidationOptions& options = {}) {
   return cross_validate(estimator, data, DefaultFolds{}, metric, options);

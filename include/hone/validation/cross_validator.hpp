@@ -18,6 +18,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/parallel.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
@@ -54,7 +55,8 @@ Dense stack(const std::vector<Predictions>& parts, Dense Predictions::* field) {
   return all;
 }
 
-inline Predictions pool(const std::vector<Predictions>& parts) {
+template <class = OnUse>
+Predictions pool(const std::vector<Predictions>& parts) {
   Predictions all{.truth = stack(parts, &Predictions::truth),
                   .predicted = stack(parts, &Predictions::predicted),
                   .probabilities = stack(parts, &Predictions::probabilities),
@@ -65,17 +67,14 @@ inline Predictions pool(const std::vector<Predictions>& parts) {
   return all;
 }
 
-inline std::size_t bytes_of(const Dataset& data) {
-  std::size_t bytes = sizeof(double) * to_size(data.rows() * (data.x.cols() + 4));  // y, weights, groups, row numbers
-  for (const ColumnInfo& column : data.columns) {
-    bytes += 2 * (sizeof(ColumnInfo) + column.name.size());  // each side of a split has the names
-    for (const std::string& level : column.levels) bytes += 2 * (sizeof(std::string) + level.size());
-  }
-  return bytes;
+// A split has y, weights, groups and row numbers beside x, and the names on each side.
+inline std::size_t bytes_of_split(const Dataset& data) {
+  return sizeof(double) * to_size(data.rows() * (data.x.cols() + 4)) + 2 * bytes_of_names(data);
 }
 
 // What the folds of a search have in common.
 struct Sharing {
+  template <class = OnUse>
   Sharing(std::size_t bytes, std::shared_ptr<const std::any> candidates = {})
       : budget(std::make_shared<ByteBudget>(bytes)), grid(std::move(candidates)) {}
 
@@ -101,16 +100,17 @@ class CrossValidator {
   using GiveUp = std::function<bool(std::span<const double>)>;
 
   // Whatever would fail for every candidate fails here, before any fit. `data` must outlive the validator.
+  template <class = OnUse>
   CrossValidator(const Dataset& data, Folds folds, Scorer scorer, const ValidationOptions& options, Sharing sharing)
       : data_(&data),
         folds_(std::move(folds)),
         scorer_(std::move(scorer)),
         options_(options),
-        fold_bytes_(bytes_of(data)),
+        fold_bytes_(bytes_of_split(data)),
         classes_(classes_in(data)),
         sharing_(std::move(sharing)) {
     require(folds_.size() > 0, "the splitter gave no folds");
-    require(is_finite(options.failure_score.value_or(0)), "failure_score is {}, and must be finite",
+    require(is_finite(options.failure_score.value_or(0)), "failure_score is {}, but must be finite",
             options.failure_score.value_or(0));
     for (const AnyMetric& metric : scorer_.metrics()) {
       require(options.pooling != Pooling::pooled || metric.on_predictions,
@@ -123,6 +123,7 @@ class CrossValidator {
   }
 
   // With the same data, metrics and budget. A fold that fails there always throws.
+  template <class = OnUse>
   CrossValidator on_other_folds(Folds folds) const {
     return {*data_, std::move(folds), scorer_, {.pooling = options_.pooling}, sharing_};
   }
@@ -137,6 +138,7 @@ class CrossValidator {
 
   // Empty if the candidate was abandoned. Several threads may run candidates at once.
   // Folds run `threads` at a time but count in order, so the result does not depend on that.
+  template <class = OnUse>
   std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}, int threads = 1,
                                 const AfterRound& after_round = {}) const {
     const std::optional<Shortcut> shortcut = after_round ? std::nullopt : shortcut_for(fit);
@@ -194,10 +196,12 @@ class CrossValidator {
     Validation validation{};
   };
 
+  template <class = OnUse>
   std::vector<double> classes_in(const Dataset& data) const {
     return scorer_.needs_classes() ? classes_of(as_span(data.y)) : std::vector<double>{};
   }
 
+  template <class = OnUse>
   void inspect(std::size_t fold) {
     const bool lone = folds_.is_one_for_each_row_of(*data_);  // listing the training rows would take quadratic time
     const Split split = lone ? Split{.test = {to_index(fold)}} : folds_[fold];
@@ -214,6 +218,7 @@ class CrossValidator {
     }
   }
 
+  template <class = OnUse>
   std::shared_ptr<const FoldData> data_of(std::size_t fold) const {
     return shared_[fold]->get(0, fold_bytes_, [&] {
       const Split split = folds_[fold];
@@ -223,6 +228,7 @@ class CrossValidator {
     });
   }
 
+  template <class = OnUse>
   std::optional<Shortcut> shortcut_for(const Fit& fit) const {
     if (!fit.leave_one_out || !folds_.is_one_for_each_row_of(*data_) || options_.train_scores) return std::nullopt;
     const Clock::time_point began = Clock::now();
@@ -235,6 +241,7 @@ class CrossValidator {
     }
   }
 
+  template <class = OnUse>
   FoldResult read_fold(std::size_t fold, const Shortcut& shortcut) const {
     FoldResult result{.predictions = scorer_.predict(shortcut.left_out, *data_, to_index(fold), classes_),
                       .fit_seconds = shortcut.seconds / to_double(folds_.size())};
@@ -257,6 +264,7 @@ class CrossValidator {
     return std::llround(std::pow(3, power / 2)) == round;
   }
 
+  template <class = OnUse>
   FoldResult run_fold(std::size_t fold, const Fit& fit, const AfterRound& after_round) const {
     const std::shared_ptr<const FoldData> cut = data_of(fold);
     const Clock::time_point began = Clock::now();
@@ -311,6 +319,7 @@ class CrossValidator {
     }
   }
 
+  template <class = OnUse>
   void record(FoldResult result, Progress& progress) const {
     for (std::size_t i = 0; i < pooled_.size(); ++i) {
       if (!pooled_[i]) progress.test[i].push_back(result.test[i]);
@@ -321,6 +330,7 @@ class CrossValidator {
     progress.validation.score_seconds.push_back(result.score_seconds);
   }
 
+  template <class = OnUse>
   Validation conclude(Progress progress) const {
     Validation validation = std::move(progress.validation);
     const bool whole = validation.warnings.empty();

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/data/dataset.hpp>
@@ -23,8 +24,9 @@ inline std::uint64_t hash_numbers(std::uint64_t hash, const auto& numbers) {
   return hash;
 }
 
-inline void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const CrossValidator& validator,
-                            std::optional<double> failure_score, Pooling pooling) {
+template <class = OnUse>
+void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const CrossValidator& validator,
+                     std::optional<double> failure_score, Pooling pooling) {
   const std::uint64_t cells = hash_numbers(hash_numbers(hash_numbers(0, data.x), data.y), data.weights);
   std::uint64_t rows = 0;
   for (std::size_t fold = 0; fold < validator.folds().size(); ++fold) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
 
@@ -20,7 +21,9 @@ namespace hone {
 class Folds {
  public:
   Folds(std::size_t count, std::function<Split(std::size_t)> make) : count_(count), make_(std::move(make)) {}
+  template <class = OnUse>
   Folds(std::initializer_list<Split> splits) : Folds(std::vector(splits)) {}
+  template <class = OnUse>
   Folds(std::vector<Split> splits) : count_(splits.size()) {
     make_ = [kept = std::make_shared<const std::vector<Split>>(std::move(splits))](std::size_t fold) {
       return (*kept)[fold];

@@ -2,9 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +11,9 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/spread.hpp>
 #include <hone/core/trial_context.hpp>
 
 namespace hone {
@@ -39,27 +39,22 @@ struct Validation {
 
 namespace detail {
 
-inline double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / to_double(values.size());
-}
-
 inline Scores summarise(std::string metric, std::vector<double> folds) {
-  const double mean = mean_of(folds);
-  double squares = 0;
-  for (const double value : folds) squares += square(value - mean);
-  const double deviation = std::sqrt(squares / to_double(folds.size()));
-  return {std::move(metric), mean, deviation, std::move(folds)};
+  const Spread spread(folds);
+  return {std::move(metric), spread.mean, spread.deviation, std::move(folds)};
 }
 
 // Extras, unlike anything else that an objective produces, come back from other processes and from a journal.
-inline void keep_scores(TrialContext& context, std::string_view side, const Scores& scores) {
+template <class = OnUse>
+void keep_scores(TrialContext& context, std::string_view side, const Scores& scores) {
   context.set(fmt::format("mean_{}_{}", side, scores.metric), scores.mean);
   if (scores.pooled()) return;
   context.set(fmt::format("std_{}_{}", side, scores.metric), scores.deviation);
   context.set(fmt::format("{}_{}", side, scores.metric), scores.folds);
 }
 
-inline std::vector<Scores> kept_scores(const Extras& extras, std::string_view side) {
+template <class = OnUse>
+std::vector<Scores> kept_scores(const Extras& extras, std::string_view side) {
   const std::string prefix = fmt::format("mean_{}_", side);
   std::vector<Scores> found;
   for (const auto& [name, item] : extras) {
@@ -72,7 +67,8 @@ inline std::vector<Scores> kept_scores(const Extras& extras, std::string_view si
   return found;
 }
 
-inline void keep_validation(TrialContext& context, const Validation& validation) {
+template <class = OnUse>
+void keep_validation(TrialContext& context, const Validation& validation) {
   for (const Scores& scores : validation.test) keep_scores(context, "test", scores);
   for (const Scores& scores : validation.train) keep_scores(context, "train", scores);
   context.set("fit_seconds", validation.fit_seconds);
@@ -80,7 +76,8 @@ inline void keep_validation(TrialContext& context, const Validation& validation)
   if (!validation.warnings.empty()) context.set("warning", validation.warnings.front());
 }
 
-inline Validation kept_validation(const Record& trial) {
+template <class = OnUse>
+Validation kept_validation(const Record& trial) {
   require(trial.extras.contains("fit_seconds"), "trial {} was not cross-validated: it is {}{}{}", trial.number,
           trial.state == TrialState::complete ? "a starting point with a given score" : to_string(trial.state),
           trial.error.empty() ? "" : ", with: ", trial.error);

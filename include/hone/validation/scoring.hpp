@@ -16,6 +16,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
@@ -68,6 +69,7 @@ class Scorer {
   }
 
   // `seen` are the classes that the model was fitted on, and `classes` those of all the data.
+  template <class = OnUse>
   Predictions predict(const void* model, const Dataset& part, const Rows& rows, std::span<const double> seen,
                       const std::vector<double>& classes) const {
     Predictions p{.truth = part.y, .classes = classes, .weights = part.weights, .rows = rows};
@@ -89,6 +91,7 @@ class Scorer {
   }
 
   // Whether every metric can be read off these results, with no model.
+  template <class = OnUse>
   bool can_score(const LeftOut& left_out, const Dataset& data, std::size_t classes) const {
     if (std::ranges::any_of(metrics_, [](const AnyMetric& metric) { return bool(metric.on_model); })) return false;
     checked(left_out.predicted, data, 1, "leave_one_out");
@@ -99,6 +102,7 @@ class Scorer {
     return true;
   }
 
+  template <class = OnUse>
   Predictions predict(const LeftOut& left_out, const Dataset& data, Eigen::Index row,
                       const std::vector<double>& classes) const {
     Predictions p{.classes = classes, .rows = {row}};
@@ -121,6 +125,7 @@ class Scorer {
   }
 
   // The first metric, on data that may hold other classes than those `seen` in training.
+  template <class = OnUse>
   double score(const void* model, const Dataset& data, const std::vector<double>& seen) const {
     check_targets(data.rows(), data.y, data.weights);
     std::vector<double> classes;
@@ -140,6 +145,14 @@ class Scorer {
 
   template <class Model, class M>
   void add(const M& metric) {
+    static_assert(
+        !requires { requires M::needs == Needs::probabilities; } || GivesProbabilities<Model>,
+        "hone: the metric needs probabilities, but the model has no `Eigen::MatrixXd probabilities(const "
+        "Eigen::MatrixXd& x) const`.");
+    static_assert(
+        !requires { requires M::needs == Needs::decision_values; } || GivesProbabilities<Model> ||
+            GivesDecisionValues<Model>,
+        "hone: the metric needs decision_values or probabilities, and the model has neither.");
     AnyMetric erased{.name = "score", .direction = metric.direction};
     if constexpr (requires { std::string(metric.name); }) erased.name = metric.name;
     if constexpr (requires { Needs{metric.needs}; }) erased.needs = metric.needs;
@@ -160,6 +173,7 @@ class Scorer {
     admit(std::move(erased));
   }
 
+  template <class = OnUse>
   void admit(AnyMetric metric) {
     require(metric.needs != Needs::probabilities || probabilities_ != nullptr,
             "the metric {} needs probabilities, which the model does not give", metric.name);

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/validation/folds.hpp>
@@ -23,11 +24,12 @@ namespace hone {
 namespace detail {
 
 inline void check_fold_count(std::string_view splitter, int folds, Eigen::Index available, std::string_view units) {
-  require(folds >= 2, "{}: folds is {}, and must be at least 2", splitter, folds);
+  require(folds >= 2, "{}: folds is {}, but must be at least 2", splitter, folds);
   require(folds <= available, "{}: folds is {}, but there are only {} {}", splitter, folds, available, units);
 }
 
-inline Folds folds_from(std::vector<int> fold_of_row, int folds) {
+template <class = OnUse>
+Folds folds_from(std::vector<int> fold_of_row, int folds) {
   return {to_size(folds), [kept = std::make_shared<const std::vector<int>>(std::move(fold_of_row))](std::size_t fold) {
             return split_where(std::ssize(*kept),
                                [&](Eigen::Index row) { return to_size((*kept)[to_size(row)]) == fold; });
@@ -35,7 +37,8 @@ inline Folds folds_from(std::vector<int> fold_of_row, int folds) {
 }
 
 // Deals each stratum's rows to the folds in turn, then puts each fold's share together, or shuffles the shares.
-inline Folds deal(const std::vector<Rows>& strata, Eigen::Index rows, int folds, bool shuffle, std::uint64_t seed) {
+template <class = OnUse>
+Folds deal(const std::vector<Rows>& strata, Eigen::Index rows, int folds, bool shuffle, std::uint64_t seed) {
   Rng rng(seed);
   std::vector<int> fold_of_row(to_size(rows));
   int next = 0;
@@ -69,6 +72,7 @@ struct KFold {
   bool shuffle = true;
   std::uint64_t seed = 0;
 
+  template <class = OnUse>
   Folds split(const RowInfo& rows) const {
     detail::check_fold_count("KFold", folds, rows.count, "rows");
     Folds made = detail::deal({detail::row_range(0, rows.count)}, rows.count, folds, shuffle, seed);
@@ -83,6 +87,7 @@ struct StratifiedKFold {
   bool shuffle = true;
   std::uint64_t seed = 0;
 
+  template <class = OnUse>
   Folds split(const RowInfo& rows) const {
     detail::check_fold_count("StratifiedKFold", folds, rows.count, "rows");
     const std::vector<Rows> classes = detail::rows_by_class(rows);
@@ -105,6 +110,7 @@ struct GroupKFold {
   bool shuffle = true;  // if not, the largest groups go first
   std::uint64_t seed = 0;
 
+  template <class = OnUse>
   Folds split(const RowInfo& rows) const {
     const std::vector<Rows> groups = detail::rows_by_group(rows);
     detail::check_fold_count("GroupKFold", folds, std::ssize(groups), "groups");
@@ -149,9 +155,9 @@ struct TimeSeriesSplit {
     detail::check_fold_count("TimeSeriesSplit", folds, rows.count - 1, "rows after the first");
     const Eigen::Index length = test_rows.value_or(rows.count / (Eigen::Index{folds} + 1));
     const Eigen::Index window = max_train_rows.value_or(rows.count);
-    detail::require(length >= 1, "TimeSeriesSplit: test_rows is {}, and must be at least 1", length);
-    detail::require(window >= 1, "TimeSeriesSplit: max_train_rows is {}, and must be at least 1", window);
-    detail::require(gap >= 0, "TimeSeriesSplit: gap is {}, and must be at least 0", gap);
+    detail::require(length >= 1, "TimeSeriesSplit: test_rows is {}, but must be at least 1", length);
+    detail::require(window >= 1, "TimeSeriesSplit: max_train_rows is {}, but must be at least 1", window);
+    detail::require(gap >= 0, "TimeSeriesSplit: gap is {}, but must be at least 0", gap);
     detail::require(length <= rows.count / folds && rows.count - folds * length > gap,
                     "TimeSeriesSplit: {} folds of {} rows and a gap of {} leave none of the {} rows to train on", folds,
                     length, gap, rows.count);
@@ -172,7 +178,7 @@ struct Repeated {
   int repeats = 10;
 
   Folds split(const RowInfo& rows) const {
-    detail::require(repeats >= 1, "Repeated: repeats is {}, and must be at least 1", repeats);
+    detail::require(repeats >= 1, "Repeated: repeats is {}, but must be at least 1", repeats);
     detail::require(splitter.shuffle, "Repeated: the splitter does not shuffle, so every repeat would be the same");
     std::vector<Folds> rounds;
     for (S reseeded = splitter; std::ssize(rounds) < repeats; reseeded.seed = mix(splitter.seed, rounds.size())) {
@@ -190,7 +196,8 @@ Repeated(S, int) -> Repeated<S>;
 
 // What is used when no splitter is named: five shuffled folds, by group if there are groups, else by class if
 // the task is classification.
-inline Folds default_folds(const RowInfo& rows, bool classification) {
+template <class = OnUse>
+Folds default_folds(const RowInfo& rows, bool classification) {
   if (!rows.groups.empty()) return GroupKFold{}.split(rows);
   return classification ? StratifiedKFold{}.split(rows) : KFold{}.split(rows);
 }

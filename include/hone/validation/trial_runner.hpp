@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/data/partition.hpp>
@@ -40,12 +41,13 @@ struct RowShares {
 namespace detail {
 
 // One in `thinning` of the rows, from each class alike if there are classes. Thinner samples lie within thicker ones.
-inline Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std::int64_t thinning) {
+template <class = OnUse>
+Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std::int64_t thinning) {
   const Eigen::VectorXd labels = take_rows(data.y, rows);
-  const RowInfo info(labels.size(), as_span(labels));
+
   Rng rng;
   Rows kept;
-  for (Rows& stratum : by_class ? rows_by_class(info) : std::vector<Rows>{row_range(0, info.count)}) {
+  for (Rows& stratum : strata_of({labels.size(), as_span(labels)}, by_class)) {
     rng.shuffle(stratum);
     stratum.resize((stratum.size() - 1) / to_size(thinning) + 1);
     for (const Eigen::Index place : stratum) kept.push_back(rows[to_size(place)]);
@@ -54,14 +56,15 @@ inline Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std:
   return kept;
 }
 
+template <class = OnUse>
 class TrialRunner {
  public:
   // With no `steps`, nothing is reported. `validator` must outlive the runner.
   TrialRunner(const CrossValidator& validator, std::optional<Steps> steps, const RowShares& shares, bool classification)
       : validator_(&validator), steps_(steps) {
     if (steps != Steps::rows) return;
-    require(shares.factor >= 2, "row_shares: factor is {}, and must be at least 2", shares.factor);
-    require(shares.min_rows >= 1, "row_shares: min_rows is {}, and must be at least 1", shares.min_rows);
+    require(shares.factor >= 2, "row_shares: factor is {}, but must be at least 2", shares.factor);
+    require(shares.min_rows >= 1, "row_shares: min_rows is {}, but must be at least 1", shares.min_rows);
     const Folds& folds = validator.folds();
     for (const auto rows = std::ssize(folds[0].train); rows / last_step_ / shares.factor >= shares.min_rows;) {
       last_step_ *= shares.factor;

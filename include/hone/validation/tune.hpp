@@ -14,6 +14,7 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/minimize.hpp>
 #include <hone/pruners/racing.hpp>
@@ -76,8 +77,9 @@ std::shared_ptr<const std::any> grid_of(const D& space, const AnySearcher& searc
   }
 }
 
-// Only what differs from the defaults is added, so that older journals still resume.
-inline void add_fingerprint(NamedValues& fingerprint, const TuneOptions& options, std::optional<Steps> steps) {
+// Only what differs from the defaults is added, so that a new option never turns a stored journal away.
+template <class = OnUse>
+void add_fingerprint(NamedValues& fingerprint, const TuneOptions& options, std::optional<Steps> steps) {
   if (!options.look_ahead) fingerprint.emplace_back("look_ahead", false);
   if (steps) fingerprint.emplace_back("steps", std::string(to_string(*steps)));
   if (steps != Steps::rows) return;
@@ -157,10 +159,10 @@ class Tuning {
 
 // Searches a space whose values are estimators. Every candidate is scored on the same folds.
 template <Domain D, SplitterOrDefault S, Metric M>
-  requires Estimator<ValueOf<D>>
-Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& searcher, const S& splitter,
-                        const M& metric, const Options& search = {}, const TuneOptions& options = {}) {
+auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, const S& splitter, const M& metric,
+          const Options& search = {}, const TuneOptions& options = {}) {
   using E = ValueOf<D>;
+  static_assert(detail::explain_estimator<E>());
   detail::require(!options.failure_score || !options.throw_on_failure,
                   "failure_score and throw_on_failure contradict each other: set one");
   detail::require(options.steps != Steps::rounds || FitsInRounds<E>,
@@ -189,7 +191,7 @@ Tuning<ValueOf<D>> tune(const D& space, const Dataset& data, const AnySearcher& 
     detail::add_fingerprint(study.fingerprint, options, steps);
   }
   Trials<E> trials = optimize(objective, space, searcher, study);
-  return {std::move(trials), validator, data, options.refit, runner.warning()};
+  return Tuning<E>(std::move(trials), validator, data, options.refit, runner.warning());
 }
 
 // The splitter, the metric and the searcher may be left out.
