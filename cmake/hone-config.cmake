@@ -1,3 +1,17 @@
 include(${CMAKE_CURRENT_LIST_DIR}/hone-dependencies.cmake)
+
+set(hone_required_components)
+foreach(hone_component IN LISTS hone_FIND_COMPONENTS)
+  if(hone_FIND_REQUIRED_${hone_component})
+    list(APPEND hone_required_components ${hone_component})
+  endif()
+endforeach()
+hone_find_dependencies(hone_NOT_FOUND_MESSAGE ${hone_required_components})
+unset(hone_required_components)
+if(hone_NOT_FOUND_MESSAGE)
+  set(hone_FOUND FALSE)
+  return()
+endif()
+
 include(${CMAKE_CURRENT_LIST_DIR}/hone-targets.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/hone-optional.cmake)
+hone_find_optional_components(${hone_FIND_COMPONENTS})

@@ -1,5 +1,14 @@
 # How the project's own tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+hone_find_optional_components(xgboost mpi)
+
+macro(hone_require name debian_package)
+  find_package(${name} QUIET ${ARGN})
+  if(NOT ${name}_FOUND)
+    message(FATAL_ERROR "hone's tests or examples need ${name}, which was not found. On Debian and Ubuntu, install "
+                        "${debian_package}. To do without them, pass -DHONE_BUILD_TESTS=OFF -DHONE_BUILD_EXAMPLES=OFF.")
+  endif()
+endmacro()
 
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
 # A source that tests HONE_WITH_XGBOOST is built either way.
