@@ -3,7 +3,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include <fmt/format.h>
+#include <hone/core/fmt.hpp>
 
 namespace hone {
 

@@ -3,9 +3,8 @@
 
 #include <string_view>
 
-#include <fmt/format.h>
-
 #include <hone/core/error.hpp>
+#include <hone/core/fmt.hpp>
 #include <hone/core/numeric.hpp>
 
 namespace hone::detail {

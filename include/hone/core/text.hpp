@@ -7,8 +7,7 @@
 #include <string>
 #include <variant>
 
-#include <fmt/format.h>
-
+#include <hone/core/fmt.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/core/value.hpp>

@@ -11,8 +11,7 @@
 #include <utility>
 #include <variant>
 
-#include <fmt/format.h>
-
+#include <hone/core/fmt.hpp>
 #include <hone/core/numeric.hpp>
 
 namespace hone {

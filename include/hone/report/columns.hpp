@@ -12,8 +12,7 @@
 #include <variant>
 #include <vector>
 
-#include <fmt/format.h>
-
+#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/value.hpp>

@@ -8,9 +8,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>

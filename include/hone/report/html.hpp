@@ -4,14 +4,13 @@
 #include <ostream>
 #include <string>
 
-#include <nlohmann/json.hpp>
-
 #include <hone/report/file.hpp>
 #include <hone/report/html/charts.hpp>
 #include <hone/report/html/data.hpp>
 #include <hone/report/html/page.hpp>
 #include <hone/report/html/plot.hpp>
 #include <hone/report/html/style.hpp>
+#include <hone/storage/json.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {

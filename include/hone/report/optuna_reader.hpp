@@ -13,11 +13,10 @@
 #include <utility>
 #include <vector>
 
-#include <nlohmann/json.hpp>
-
 #include <hone/core/on_use.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
+#include <hone/storage/json.hpp>
 #include <hone/study/untyped_trials.hpp>
 
 namespace hone {

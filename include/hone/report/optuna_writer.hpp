@@ -14,10 +14,10 @@
 #include <vector>
 
 #include <fmt/chrono.h>
-#include <nlohmann/json.hpp>
 
 #include <hone/report/file.hpp>
 #include <hone/report/optuna_format.hpp>
+#include <hone/storage/json.hpp>
 #include <hone/storage/json_values.hpp>
 #include <hone/study/trials.hpp>
 

@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/text.hpp>
 #include <hone/report/columns.hpp>

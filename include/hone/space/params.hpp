@@ -11,9 +11,8 @@
 #include <utility>
 #include <variant>
 
-#include <fmt/format.h>
-
 #include <hone/core/error.hpp>
+#include <hone/core/fmt.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/space/codec.hpp>

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/format.h>
+#include <hone/core/fmt.hpp>
 
 namespace hone::detail {
 

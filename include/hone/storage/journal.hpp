@@ -8,12 +8,12 @@
 #include <vector>
 
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
 
 #include <hone/core/error.hpp>
 #include <hone/core/journal.hpp>
 #include <hone/storage/journal_format.hpp>
 #include <hone/storage/journal_reader.hpp>
+#include <hone/storage/json.hpp>
 #include <hone/storage/locked_file.hpp>
 
 namespace hone {
