@@ -1,6 +1,7 @@
 # How the project's own tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 hone_find_optional_components(xgboost mpi)
+find_package(dlib QUIET)
 
 macro(hone_require name debian_package)
   find_package(${name} QUIET ${ARGN})
@@ -19,6 +20,10 @@ function(hone_program target)
   foreach(source IN LISTS ARGN)
     file(STRINGS ${source} needs REGEX "^#include <hone/.*(xgboost|mpi).*>")
     list(TRANSFORM needs REPLACE ".*(xgboost|mpi).*" "hone::\\1")
+    file(STRINGS ${source} uses_dlib REGEX "^#include <dlib/")
+    if(uses_dlib)
+      list(APPEND needs dlib::dlib)
+    endif()
     file(STRINGS ${source} adapts REGEX "^#ifdef HONE_WITH_XGBOOST")
     if(adapts AND TARGET hone::xgboost)
       set(definitions HONE_WITH_XGBOOST)

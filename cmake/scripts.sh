@@ -1,7 +1,9 @@
 # Shared by the run scripts, which source it.
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 library_packages=(g++ cmake ninja-build libeigen3-dev libfmt-dev nlohmann-json3-dev libxgboost-dev libcli11-dev)
-test_packages=(libopenmpi-dev openmpi-bin catch2 libsvm-dev libboost-dev locales git pkgconf)
+# dlib's CMake target links the last three, but its package does not depend on them.
+dlib_packages=(libdlib-dev libjpeg-dev libblas-dev liblapack-dev)
+test_packages=(libopenmpi-dev openmpi-bin catch2 libsvm-dev libboost-dev locales git pkgconf "${dlib_packages[@]}")
 system_includes=(-isystem /usr/include/eigen3 -isystem "/usr/lib/$(uname -m)-linux-gnu/openmpi/include" -DOMPI_SKIP_MPICXX)
 
 # Installs those of the Debian packages that are missing. Elsewhere, CMake names what it cannot find.
