@@ -9,7 +9,7 @@ string(CONFIGURE "${toolchain}" toolchain @ONLY)
 file(GENERATE OUTPUT toolchain.sh CONTENT "${toolchain}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS toolchain.sh.in ${PROJECT_SOURCE_DIR}/vcpkg.json)
 
-set(checks installed fetched archive compiler_line missing_package)
+set(checks installed fetched archive compiler_line missing_package missing_header)
 if(TARGET hone::xgboost)
   list(APPEND checks components)
 endif()
