@@ -32,6 +32,7 @@ void check_posterior(const auto& kernel, const std::array<double, 7>& expected) 
   const auto [mean, deviation] = model.posterior(Eigen::MatrixXd{{1.3, 25}, {4.9, 88}, {9, -20}});
   const std::array found{mean[0], mean[1], mean[2], deviation[0], deviation[1], deviation[2], model.log_likelihood()};
   for (std::size_t i = 0; i < found.size(); ++i) CHECK(found[i] == Approx(expected[i]).epsilon(1e-8));
+  CHECK(model.predict(Eigen::MatrixXd{{4.9, 88}})[0] == Approx(expected[1]).epsilon(1e-8));
 }
 
 }  // namespace
@@ -50,14 +51,13 @@ TEST_CASE("the posterior is scikit-learn's") {
 TEST_CASE("the likelihood's gradient matches finite differences, with choices and inactive parameters") {
   using hone::detail::profile_of;
   hone::Rng rng(1);
-  const auto table = [&](int columns) -> Eigen::ArrayXXd {
-    return Eigen::ArrayXXd::NullaryExpr(15, columns, [&] { return rng.uniform(); });
-  };
-  hone::detail::GpData<double> data{{table(3), Eigen::ArrayXXd::Ones(15, 3), table(2)}, {false, true, false}};
-  data.inputs.x.col(1) = (3 * data.inputs.x.col(1)).floor();
-  data.inputs.active.col(2).head(6) = 0;
-  data.inputs.x.col(2).head(6) = 0.5;
-  for (int i = 0; i < 15; ++i) {
+  hone::detail::GpData<double> data{{15, 3, 2}, {false, true, false}};
+  for (std::size_t i = 0; i < 15; ++i) {
+    data.inputs.x[0][i] = rng.uniform();
+    data.inputs.x[1][i] = std::floor(rng.uniform(0, 3));
+    data.inputs.x[2][i] = i < 6 ? 0.5 : rng.uniform();
+    for (std::size_t d = 0; d < 3; ++d) data.inputs.active[d][i] = d == 2 && i < 6 ? 0 : 1;
+    for (std::size_t b = 0; b < 2; ++b) data.inputs.basis[b][i] = rng.uniform();
     data.targets.push_back(rng.normal());
     data.noisiness.push_back(rng.uniform(0.5, 2));
   }

@@ -2,7 +2,9 @@
 
 #include <string>
 #include <typeinfo>
+#include <utility>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 
 namespace hone {
@@ -12,11 +14,15 @@ struct Description {
   std::string name;
   NamedValues settings{};
 
+  [[gnu::noinline]] void add(std::string setting, Value value) {
+    settings.emplace_back(std::move(setting), std::move(value));
+  }
+
   // Adds the part's name under `role`, and its settings under role.setting.
+  template <class = OnUse>
   void include(const std::string& role, const Description& part) {
-    settings.emplace_back(role, part.name);
-    for (const auto& [setting, value] : part.settings)
-      settings.emplace_back(fmt::format("{}.{}", role, setting), value);
+    add(role, part.name);
+    for (const auto& [setting, value] : part.settings) add(fmt::format("{}.{}", role, setting), value);
   }
 };
 

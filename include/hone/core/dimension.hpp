@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -12,6 +14,7 @@
 #include <vector>
 
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/prior.hpp>
 #include <hone/core/random.hpp>
@@ -25,7 +28,8 @@ struct Condition {
   std::size_t parent = 0;
   std::vector<std::uint64_t> levels{};
 
-  bool holds(const Coordinate* point) const { return std::ranges::find(levels, point[parent].level()) != levels.end(); }
+  bool holds_at(std::uint64_t level) const { return std::count(levels.begin(), levels.end(), level) > 0; }
+  bool holds(const Coordinate* point) const { return holds_at(point[parent].level()); }
 
   friend bool operator==(const Condition&, const Condition&) = default;
 };
@@ -37,12 +41,23 @@ class Dimension {
   std::optional<Condition> condition;
 
   // Throws if the range is invalid.
-  Dimension(std::string name, Range range) : path(std::move(name)), range_(std::move(range)) {
-    std::visit([this](const auto& held) { detail::check(held), prepare(held); }, range_);
+  template <class R>
+  Dimension(std::string name, R range) : path(std::move(name)) {
+    if constexpr (std::same_as<R, Range>) {
+      std::visit([this](auto& held) { this->adopt(std::move(held)); }, range);
+    } else {
+      adopt(std::move(range));
+    }
   }
 
-  const Range& range() const { return range_; }
-  bool categorical() const { return std::holds_alternative<Categories>(range_); }
+  [[gnu::noinline]] Dimension(const Dimension&) = default;
+  [[gnu::noinline]] Dimension(Dimension&&) noexcept = default;
+  Dimension& operator=(const Dimension&) = default;
+  Dimension& operator=(Dimension&&) noexcept = default;
+  [[gnu::noinline]] ~Dimension() = default;
+
+  const Range& range() const { return *range_; }
+  bool categorical() const { return categorical_; }
   bool discrete() const { return discrete_; }
   bool constant() const { return discrete_ && last_ == 0; }
   bool log() const { return log_; }
@@ -56,11 +71,11 @@ class Dimension {
     return is_finite(at.real()) && at.real() >= low_ && at.real() <= high_;
   }
 
-  Coordinate sample(Rng& rng) const {
+  [[gnu::noinline]] Coordinate sample(Rng& rng) const {
     return even_ ? Coordinate::at_level(rng.up_to(last_)) : from_unit(rng.uniform());
   }
 
-  double to_unit(Coordinate at) const {
+  [[gnu::noinline]] double to_unit(Coordinate at) const {
     if (!discrete_) return prior_.cdf(at.real());
     if (!even_ && !categorical()) return prior_.cdf(number(at));
     const auto [from, to] = cell(at);
@@ -68,17 +83,17 @@ class Dimension {
   }
 
   // The nearest valid coordinate, also for a position outside the interval.
-  Coordinate from_unit(double unit) const {
+  [[gnu::noinline]] Coordinate from_unit(double unit) const {
     unit = std::clamp(unit, 0.0, 1.0);
     if (even_) return level_below(unit * levels());
     if (categorical())
-      return level_below(detail::to_double(std::ranges::upper_bound(edges_, unit) - edges_.begin() - 1));
+      return level_below(detail::to_double(std::upper_bound(edges_.begin(), edges_.end(), unit) - edges_.begin() - 1));
     if (!discrete_ && !real_range().bell && (unit == 0 || unit == 1)) return nearest(unit == 0 ? low_ : high_);
     return nearest(prior_.quantile(unit));
   }
 
   // The part of the unit interval that a level takes up.
-  std::pair<double, double> cell(Coordinate at) const {
+  [[gnu::noinline]] std::pair<double, double> cell(Coordinate at) const {
     const double level = detail::to_double(at.level());
     if (even_) return {level / levels(), (level + 1) / levels()};
     if (categorical()) return {edges_[at.level()], edges_[at.level() + 1]};
@@ -86,50 +101,69 @@ class Dimension {
   }
 
   // For reals and integers. Integers beyond 2^53 are rounded: `value` has them exactly.
-  double number(Coordinate at) const {
+  [[gnu::noinline]] double number(Coordinate at) const {
     if (!discrete_) return at.real();
     const double x = low_ + detail::to_double(at.level()) * step_;
-    if (!std::holds_alternative<RealRange>(range_)) return x;
+    if (!std::holds_alternative<RealRange>(*range_)) return x;
     return representable(detail::tidy(x, std::max(std::abs(low_), std::abs(x))));
   }
 
   // For reals and integers.
-  Coordinate nearest(double x) const {
+  [[gnu::noinline]] Coordinate nearest(double x) const {
     return discrete_ ? level_below((x - low_) / step_ + 0.5) : Coordinate::at_real(representable(x));
   }
 
   // The number, or the label of the option.
   Value value(Coordinate at) const {
-    if (const auto* categories = std::get_if<Categories>(&range_)) return categories->labels[at.level()];
-    const auto* integers = std::get_if<IntegerRange>(&range_);
+    if (const auto* categories = std::get_if<Categories>(range_.get())) return categories->labels[at.level()];
+    const auto* integers = std::get_if<IntegerRange>(range_.get());
     if (integers == nullptr) return number(at);
     const std::uint64_t bits = origin_ + at.level() * integers->step;
     return low_ < 0 ? Value(static_cast<std::int64_t>(bits)) : Value(bits);
   }
 
   // The inverse of `value`. Empty for a value that the dimension never takes.
+  template <class = OnUse>
   std::optional<Coordinate> find(const Value& wanted) const {
-    return std::visit([&](const auto& range) { return find_in(range, wanted); }, range_);
+    if (const auto* categories = std::get_if<Categories>(range_.get())) return find_option(*categories, wanted);
+    const auto* integers = std::get_if<IntegerRange>(range_.get());
+    return integers != nullptr ? find_integer(*integers, wanted) : find_real(wanted);
   }
 
   // The values that it takes, in words.
+  template <class = OnUse>
   std::string describe() const {
-    if (const auto* categories = std::get_if<Categories>(&range_)) {
+    if (const auto* categories = std::get_if<Categories>(range_.get())) {
       std::string text;
-      for (const Value& label : categories->labels) text += (text.empty() ? "one of " : ", ") + label.quoted();
-      return text;
+      for (const Value& label : categories->labels) detail::append_item(text, label.quoted());
+      return fmt::format("one of {}", text);
     }
-    if (const auto* integers = std::get_if<IntegerRange>(&range_)) {
-      return fmt::format("an integer from {} to {}{}", integers->low, integers->high, suffix(integers->step > 1));
+    if (const auto* integers = std::get_if<IntegerRange>(range_.get())) {
+      return fmt::format("an integer from {} to {}{}", integers->low.text(), integers->high.text(),
+                         suffix(integers->step > 1));
     }
     return fmt::format("a number from {} to {}{}", low_, high_, suffix(real_range().step.has_value()));
   }
 
+  // The message for when it is given `what` instead.
+  template <class = OnUse>
+  std::string misfit(std::string_view what) const {
+    return fmt::format("parameter '{}' is {}, but must be {}", path, what, describe());
+  }
+
  private:
-  const RealRange& real_range() const { return std::get<RealRange>(range_); }
+  const RealRange& real_range() const { return *std::get_if<RealRange>(range_.get()); }
+
+  template <class R>
+  void adopt(R range) {
+    detail::check(range);
+    prepare(range);
+    range_.reset(new Range(std::move(range)));
+  }
 
   std::string suffix(bool stepped) const {
-    return (stepped ? fmt::format(" in steps of {}", step_) : "") + (log_ ? " on a log scale" : "");
+    const char* scale = log_ ? " on a log scale" : "";
+    return stepped ? fmt::format(" in steps of {}{}", step_, scale) : scale;
   }
 
   void prepare(const RealRange& range) {
@@ -142,6 +176,7 @@ class Dimension {
     prepare_prior(range.log, range.bell);
   }
 
+  template <class = OnUse>
   void prepare(const IntegerRange& range) {
     origin_ = *detail::integer_bits(range.low);
     last_ = (*detail::integer_bits(range.high) - origin_) / range.step;
@@ -152,7 +187,9 @@ class Dimension {
     prepare_prior(range.log, std::nullopt);
   }
 
+  template <class = OnUse>
   void prepare(const Categories& categories) {
+    categorical_ = true;
     last_ = categories.labels.size() - 1;
     even_ = categories.weights.empty();
     if (even_) return;
@@ -186,15 +223,16 @@ class Dimension {
     return Coordinate::at_level(level > 0 ? static_cast<std::uint64_t>(level) : 0);
   }
 
-  std::optional<Coordinate> find_in(const RealRange& range, const Value& wanted) const {
-    const auto x = wanted.as<double>();
+  std::optional<Coordinate> find_real(const Value& wanted) const {
+    const std::optional<double> x = wanted.as<double>();
     if (!x || !is_finite(*x)) return std::nullopt;
     const Coordinate at = nearest(*x);
-    const double tolerance = range.step ? slack() * step_ : single_precision_ ? 2.4e-7 * std::abs(*x) : 0;
+    const double tolerance = real_range().step ? slack() * step_ : single_precision_ ? 2.4e-7 * std::abs(*x) : 0;
     return std::abs(number(at) - *x) <= tolerance ? std::optional(at) : std::nullopt;
   }
 
-  std::optional<Coordinate> find_in(const IntegerRange& range, const Value& wanted) const {
+  template <class = OnUse>
+  std::optional<Coordinate> find_integer(const IntegerRange& range, const Value& wanted) const {
     const auto bits = detail::integer_bits(wanted);
     if (!bits || !detail::integers_in_order(range.low, wanted) || !detail::integers_in_order(wanted, range.high) ||
         (*bits - origin_) % range.step != 0) {
@@ -203,15 +241,16 @@ class Dimension {
     return Coordinate::at_level((*bits - origin_) / range.step);
   }
 
-  static std::optional<Coordinate> find_in(const Categories& categories, const Value& wanted) {
+  static std::optional<Coordinate> find_option(const Categories& categories, const Value& wanted) {
     for (const auto* names : {&categories.labels, &categories.meanings}) {
-      const auto found = std::ranges::find(*names, wanted);
-      if (found != names->end()) return Coordinate::at_level(detail::to_size(found - names->begin()));
+      for (std::size_t level = 0; level < names->size(); ++level) {
+        if ((*names)[level] == wanted) return Coordinate::at_level(level);
+      }
     }
     return std::nullopt;
   }
 
-  Range range_;
+  std::shared_ptr<const Range> range_;  // shared, since spaces are copied often and a choice can be long
   Prior prior_;
   std::vector<double> edges_;  // of the cells of weighted options
   double low_ = 0;
@@ -219,6 +258,7 @@ class Dimension {
   double step_ = 1;
   std::uint64_t origin_ = 0;  // the lowest integer, modulo 2^64
   std::uint64_t last_ = 0;
+  bool categorical_ = false;
   bool discrete_ = true;
   bool even_ = false;  // discrete, with every level as likely
   bool log_ = false;

@@ -4,4 +4,17 @@
 #error "hone needs fmt 9 or later. On Debian and Ubuntu, install libfmt-dev and link with -lfmt."
 #endif
 
+#include <string>
+#include <string_view>
+
 #include <fmt/format.h>
+
+namespace hone::detail {
+
+// To a list with commas.
+[[gnu::noinline]] inline void append_item(std::string& list, std::string_view item) {
+  if (!list.empty()) list += ", ";
+  list += item;
+}
+
+}  // namespace hone::detail

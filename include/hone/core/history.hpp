@@ -6,9 +6,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
-#include <set>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -40,8 +37,12 @@ class History {
   // Gives a record its home, which in a typed study is a Trial<T>.
   using Store = std::function<std::shared_ptr<Record>(Record&&)>;
 
-  explicit History(Problem problem, Store store = {})
-      : problem_(std::make_shared<const Problem>(std::move(problem))), store_(std::move(store)) {}
+  History(Problem problem, Store store) : problem_(new Problem(std::move(problem))), store_(std::move(store)) {}
+
+  template <class Use = OnUse>
+  explicit History(Problem problem)
+      : History(std::move(problem),
+                [](Record&& record) { return std::make_shared<Later<Record, Use>>(std::move(record)); }) {}
 
   History(const History& other)
       : problem_(other.problem_),
@@ -49,15 +50,15 @@ class History {
         finished_(other.finished_),
         pending_(other.pending_),
         objectives_(other.objectives_),
-        leaders_(other.leaders_),
+        best_(other.best_),
         tallies_(other.tallies_) {
-    for (const auto& record : other.records_) index_.insert(records_.emplace_back(keep(Record(*record)))->point);
+    for (const auto& record : other.records_) add(*record);
   }
 
-  History(History&&) noexcept = default;
+  [[gnu::noinline]] History(History&&) noexcept = default;
   History& operator=(const History& other) { return *this = History(other); }
   History& operator=(History&&) noexcept = default;
-  ~History() = default;
+  [[gnu::noinline]] ~History() = default;
 
   const Problem& problem() const { return *problem_; }
   const Schema& schema() const { return problem_->schema; }
@@ -92,57 +93,53 @@ class History {
   }
 
   // By the first objective. With repeats, the first success at the point with the best mean. Null without a success.
-  const Record* best() const { return leaders_.empty() ? nullptr : records_[leaders_.begin()->second].get(); }
+  const Record* best() const { return best_ == none ? nullptr : records_[best_].get(); }
 
   // The best `count` successes, in order. With repeats, one for each point.
   template <class = OnUse>
   std::vector<std::size_t> top(std::size_t count) const {
-    std::vector<Entry> entries;
-    if (problem_->repeats) {
-      entries.assign(leaders_.begin(), leaders_.end());
-    } else {
-      for (const std::size_t number : finished_) {
-        if (records_[number]->succeeded()) entries.emplace_back(loss(*records_[number]), number);
-      }
+    std::vector<std::size_t> numbers;
+    for (std::size_t number = 0; number < size(); ++number) {
+      const Record& trial = *records_[number];
+      if (trial.succeeded() && (!problem_->repeats || tally_of(trial).first_success == number))
+        numbers.push_back(number);
     }
-    std::vector<std::size_t> numbers(std::min(count, entries.size()));
-    std::partial_sort(entries.begin(), entries.begin() + std::ssize(numbers), entries.end());
-    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = entries[i].second;
+    const auto end = numbers.begin() + detail::to_index(std::min(count, numbers.size()));
+    std::partial_sort(numbers.begin(), end, numbers.end(), [&](std::size_t a, std::size_t b) { return beats(a, b); });
+    numbers.erase(end, numbers.end());
     return numbers;
   }
 
   // Of a success: the mean over the successes at its point with repeats, and otherwise its own.
-  double mean_loss(const Record& record) const {
-    return problem_->repeats ? tallies_.at(record.point).entry.first : loss(record);
-  }
+  double mean_loss(const Record& record) const { return problem_->repeats ? tally_of(record).mean_loss : loss(record); }
 
-  // Pending trials count too.
+  // The first trial at the point, or null. Pending trials count too, as they do below.
+  const Record* first_at(const Point& point) const { return index_.find(point); }
+
   std::size_t times_tried(const Point& point) const {
-    if (!problem_->repeats) return index_.contains(point) ? 1 : 0;
-    const auto tally = tallies_.find(point);
-    return tally == tallies_.end() ? 0 : tally->second.tried;
+    const Record* first = first_at(point);
+    return first == nullptr ? 0 : problem_->repeats ? tallies_[first->number].tried : 1;
   }
 
   // Whether the point may be the next trial.
-  bool admits(const Point& point) const {
-    return (problem_->repeats || !index_.contains(point)) && problem_->allows(point);
+  [[gnu::noinline]] bool admits(const Point& point) const {
+    return (problem_->repeats || first_at(point) == nullptr) && problem_->allows(point);
   }
 
   // Adds a running trial.
-  const Record& start(Point point, int worker = 0, Seconds started = {}) {
+  [[gnu::noinline]] const Record& start(Point point, int worker = 0, Seconds started = {}) {
     Record record;
     record.number = size();
     record.point = std::move(point);
     record.worker = worker;
     record.started = started;
-    const Record& stored = *records_.emplace_back(keep(std::move(record)));
-    pending_.push_back(stored.number);
+    pending_.push_back(record.number);
+    const Record& first = add(std::move(record));
     if (problem_->repeats) {
-      ++tallies_[stored.point].tried;
-    } else {
-      index_.insert(stored.point);
+      tallies_.push_back({});
+      ++tallies_[first.number].tried;
     }
-    return stored;
+    return *records_.back();
   }
 
   // Runs an interrupted trial again, under its own number.
@@ -157,11 +154,13 @@ class History {
   void report(std::size_t number, Report report) { records_[number]->curve.push_back(report); }
 
   // The values of a complete or pruned outcome must be finite.
-  const Record& finish(std::size_t number, Outcome outcome) {
+  [[gnu::noinline]] const Record& finish(std::size_t number, Outcome outcome) {
     Record& record = *records_[number];
     static_cast<Outcome&>(record) = std::move(outcome);
     if (record.state == TrialState::interrupted) return record;
-    std::erase(pending_, number);
+    if (const auto place = std::lower_bound(pending_.begin(), pending_.end(), number);
+        place != pending_.end() && *place == number)
+      pending_.erase(place);
     finished_.push_back(number);
     if (record.state != TrialState::failed) record.value = record.values[0];
     if (record.state == TrialState::complete) objectives_ = record.values.size();
@@ -170,33 +169,52 @@ class History {
   }
 
  private:
-  using Entry = std::pair<double, std::size_t>;  // a loss and a trial's number
+  static constexpr std::size_t none = ~std::size_t{0};
 
+  // With repeats, one for each trial. The first trial at a point has the point's.
   struct Tally {
     std::size_t tried = 0;
     std::size_t successes = 0;
-    Entry entry;
+    std::size_t first_success = none;
+    double mean_loss = 0;
+    std::size_t leader = none;  // see `rank`
   };
 
-  std::shared_ptr<Record> keep(Record&& record) const {
-    return store_ ? store_(std::move(record)) : std::make_shared<Record>(std::move(record));
+  // Returns the first trial at its point.
+  const Record& add(Record record) {
+    records_.push_back(store_(std::move(record)));
+    return index_.insert(*records_.back());
   }
 
+  [[gnu::noinline]] const Tally& tally_of(const Record& record) const {
+    return tallies_[first_at(record.point)->number];
+  }
+
+  [[gnu::noinline]] bool beats(std::size_t a, std::size_t b) const {
+    if (a == none || b == none) return a != none;
+    const double first = mean_loss(*records_[a]);
+    const double second = mean_loss(*records_[b]);
+    return first == second ? a < b : first < second;
+  }
+
+  // A mean can worsen, so with repeats the tallies form a binary tree, in which each knows the best success below it.
   void rank(const Record& record) {
-    const Entry entry{loss(record), record.number};
     if (!problem_->repeats) {
-      if (leaders_.empty() || entry < *leaders_.begin()) leaders_ = {entry};
+      if (beats(record.number, best_)) best_ = record.number;
       return;
     }
-    Tally& tally = tallies_[record.point];
-    if (++tally.successes == 1) {
-      tally.entry = entry;
-    } else {
-      leaders_.erase(tally.entry);
-      const double count = detail::to_double(tally.successes);
-      tally.entry.first += entry.first / count - tally.entry.first / count;
+    const std::size_t first = first_at(record.point)->number;
+    Tally& tally = tallies_[first];
+    if (++tally.successes == 1) tally.first_success = record.number;
+    const double count = detail::to_double(tally.successes);
+    tally.mean_loss += loss(record) / count - tally.mean_loss / count;
+    for (std::size_t node = first + 1; node > 0; node /= 2) {
+      best_ = tallies_[node - 1].first_success;
+      for (std::size_t child = 2 * node; child <= std::min(2 * node + 1, tallies_.size()); ++child) {
+        if (beats(tallies_[child - 1].leader, best_)) best_ = tallies_[child - 1].leader;
+      }
+      tallies_[node - 1].leader = best_;
     }
-    leaders_.insert(tally.entry);
   }
 
   std::shared_ptr<const Problem> problem_;
@@ -205,9 +223,9 @@ class History {
   std::vector<std::size_t> finished_;
   std::vector<std::size_t> pending_;
   std::size_t objectives_ = 0;
-  std::set<Entry> leaders_;  // a mean can worsen, so with repeats every point is here; otherwise only the best
+  std::size_t best_ = none;
   detail::PointIndex index_;
-  std::unordered_map<Point, Tally, PointHash> tallies_;
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace hone

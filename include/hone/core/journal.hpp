@@ -7,6 +7,7 @@
 #include <string>
 #include <utility>
 
+#include <hone/core/description.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/schema.hpp>
@@ -44,18 +45,23 @@ class AnyJournal {
   template <class J>
     requires(!std::same_as<J, AnyJournal> && StudyJournal<J>)
   AnyJournal(J journal)
-      : open_([journal = std::move(journal)](const Problem& problem, const NamedValues& fingerprint, TrialLog& past) {
-          return journal.open(problem, fingerprint, past);
+      : open_([journal = std::move(journal)](const Problem& problem, const Description& searcher,
+                                             const NamedValues& fingerprint, TrialLog& past) {
+          Description study{"", fingerprint};
+          study.include("searcher", searcher);
+          return journal.open(problem, study.settings, past);
         }) {}
 
   explicit operator bool() const { return open_ != nullptr; }
 
-  std::unique_ptr<TrialLog> open(const Problem& problem, const NamedValues& fingerprint, TrialLog& past) const {
-    return open_ ? open_(problem, fingerprint, past) : nullptr;
+  // The searcher joins the fingerprint.
+  std::unique_ptr<TrialLog> open(const Problem& problem, const Description& searcher, const NamedValues& fingerprint,
+                                 TrialLog& past) const {
+    return open_(problem, searcher, fingerprint, past);
   }
 
  private:
-  std::function<std::unique_ptr<TrialLog>(const Problem&, const NamedValues&, TrialLog&)> open_;
+  std::function<std::unique_ptr<TrialLog>(const Problem&, const Description&, const NamedValues&, TrialLog&)> open_;
 };
 
 }  // namespace hone

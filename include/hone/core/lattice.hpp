@@ -44,7 +44,7 @@ class Lattice {
   static constexpr std::uint64_t longest_gap = 50'000'000;
 
  private:
-  void rewind_from(std::size_t first) {
+  [[gnu::noinline]] void rewind_from(std::size_t first) {
     for (std::size_t d = first; d < schema_->size(); ++d) {
       ticks_[d] = 0;
       point_[d] = schema_->active(point_, d) ? coordinate((*schema_)[d], 0) : Coordinate();
@@ -52,7 +52,7 @@ class Lattice {
   }
 
   // A uniform range includes both ends. A normal one has none, and gives the middles of equally likely slices.
-  Coordinate coordinate(const Dimension& dimension, std::uint64_t tick) const {
+  [[gnu::noinline]] Coordinate coordinate(const Dimension& dimension, std::uint64_t tick) const {
     if (dimension.discrete()) return Coordinate::at_level(tick);
     const auto& range = std::get<RealRange>(dimension.range());
     const double place = detail::to_double(tick);

@@ -2,9 +2,9 @@
 
 #include <cstddef>
 #include <functional>
-#include <map>
-#include <set>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include <hone/core/history.hpp>
 #include <hone/core/journal.hpp>
@@ -21,8 +21,8 @@ class Ledger final : public TrialLog {
   void started(std::size_t number, const Point& point, int worker, Seconds at) override {
     if (number < history_->size()) {
       history_->restart(number, worker, at);
-      if (!announced_.contains(number)) ++deaths_[number];
-      announced_.erase(number);
+      Runs& runs = runs_of(number);
+      runs = {.deaths = runs.deaths + (runs.announced ? 0 : 1)};
       return;
     }
     if (!held_.empty() && number % batch_ == 0) release();
@@ -35,10 +35,10 @@ class Ledger final : public TrialLog {
 
   void finish(std::size_t number, Outcome outcome, std::size_t batch) {
     if (outcome.state == TrialState::interrupted) {
-      announced_.insert(number);
+      runs_of(number).announced = true;
     } else if (batch > 0) {
       batch_ = batch;
-      held_.emplace(number, std::move(outcome));
+      hold(number, std::move(outcome));
       return;
     } else {
       release();
@@ -47,33 +47,51 @@ class Ledger final : public TrialLog {
   }
 
   // Enters the outcomes of a batch in order of number, which no timing affects.
-  void release() {
+  [[gnu::noinline]] void release() {
     while (!held_.empty()) {
-      auto first = held_.extract(held_.begin());
-      enter(first.key(), std::move(first.mapped()));
+      const std::shared_ptr<Record> first = std::move(held_.back());
+      held_.pop_back();
+      enter(first->number, static_cast<Outcome&&>(*first));
     }
   }
 
-  bool holds(std::size_t number) const { return held_.contains(number); }
-
-  // After a replay: how often the process died while this pending trial ran.
-  int deaths(std::size_t number) const {
-    const auto earlier = deaths_.find(number);
-    return (earlier == deaths_.end() ? 0 : earlier->second) + (announced_.contains(number) ? 0 : 1);
+  bool holds(std::size_t number) const {
+    for (const auto& each : held_) {
+      if (each->number == number) return true;
+    }
+    return false;
   }
 
+  // After a replay: how often the process died while this pending trial ran.
+  int deaths(std::size_t number) { return runs_of(number).deaths + (runs_of(number).announced ? 0 : 1); }
+
  private:
-  void enter(std::size_t number, Outcome outcome) {
+  // Of a trial that did not finish at its first attempt.
+  struct Runs {
+    int deaths = 0;
+    bool announced = false;  // the latest was interrupted in good order
+  };
+
+  [[gnu::cold]] void hold(std::size_t number, Outcome outcome) {
+    held_.push_back(std::shared_ptr<Record>(new Record{std::move(outcome), number}));
+    for (std::size_t i = held_.size() - 1; i > 0 && held_[i - 1]->number < number; --i) held_[i].swap(held_[i - 1]);
+  }
+
+  [[gnu::cold]] Runs& runs_of(std::size_t number) {
+    while (runs_.size() <= number) runs_.push_back({});
+    return runs_[number];
+  }
+
+  [[gnu::noinline]] void enter(std::size_t number, Outcome outcome) {
     const Record& trial = history_->finish(number, std::move(outcome));
     if (on_finish_) on_finish_(trial);
   }
 
   History* history_;
   std::function<void(const Record&)> on_finish_;
-  std::map<std::size_t, Outcome> held_;
+  std::vector<std::shared_ptr<Record>> held_;  // by number, descending
   std::size_t batch_ = 0;
-  std::map<std::size_t, int> deaths_;
-  std::set<std::size_t> announced_;  // trials whose latest run was interrupted in good order
+  std::vector<Runs> runs_;
 };
 
 }  // namespace hone::detail

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/order.hpp>
 #include <hone/core/record.hpp>
 
 namespace hone {
@@ -41,7 +43,7 @@ class Staircase {
   }
 
   // Returns the area that the point adds below the corner (right, top).
-  double add(double x, double y, double right = 0, double top = 0) {
+  [[gnu::noinline]] double add(double x, double y, double right = 0, double top = 0) {
     if (covers(x, y)) return 0;
     auto step = steps_.lower_bound(x);
     double ceiling = step == steps_.begin() ? top : std::prev(step)->second;
@@ -64,10 +66,12 @@ class Staircase {
 // A front that is fed in lexicographic order, so that the first objective needs no comparing.
 class SweptFront {
  public:
-  bool covers(const Values& losses) const {
+  [[gnu::noinline]] bool covers(const Values& losses) const {
     if (losses.size() <= 3) return stairs_.covers(second(losses), last(losses));
-    return std::any_of(members_.rbegin(), members_.rend(),
-                       [&](const Values* member) { return hone::covers(*member, losses); });
+    for (std::size_t i = members_.size(); i-- > 0;) {
+      if (hone::covers(*members_[i], losses)) return true;
+    }
+    return false;
   }
 
   void add(const Values& losses) {
@@ -94,10 +98,10 @@ inline std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const Value
                                                            std::size_t most = ~std::size_t{0}) {
   std::vector<std::size_t> order(losses.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
-  std::sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) {
-    const auto [x, y] = std::mismatch(losses[a].begin(), losses[a].end(), losses[b].begin());
-    return x == losses[a].end() ? a < b : *x < *y;
-  });
+  for (std::size_t k = losses.empty() ? 0 : losses.front().size();
+       k-- > 0;) {  // ties keep their order, so this is lexicographic
+    order = detail::permuted(order, detail::order_by(order.size(), [&](std::size_t i) { return losses[order[i]][k]; }));
+  }
   std::vector<detail::SweptFront> swept;
   std::vector<std::vector<std::size_t>> fronts;
   std::size_t rank = 0;
@@ -125,7 +129,8 @@ inline std::vector<std::size_t> non_dominated(std::span<const Values> losses) {
 
 // The volume that the results dominate, up to `reference`. Exact: n log n for up to three objectives, and beyond
 // that by slicing (While, Bradstreet and Barone 2012), whose cost grows quickly with each further objective.
-inline double hypervolume(std::span<const Values> losses, const Values& reference) {
+template <class = OnUse>
+double hypervolume(std::span<const Values> losses, const Values& reference) {
   std::vector<Values> inside;
   for (const std::size_t i : non_dominated(losses)) {
     if (covers(losses[i], reference) && (inside.empty() || inside.back() != losses[i])) inside.push_back(losses[i]);

@@ -2,41 +2,49 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <utility>
 #include <vector>
 
 #include <hone/core/point.hpp>
+#include <hone/core/record.hpp>
 
 namespace hone::detail {
 
-// A set of points that live elsewhere. Open addressing costs one cache miss a look-up, where a node table costs three.
+// Finds the first trial at a point. Open addressing costs one cache miss a look-up, where a node table costs three.
 class PointIndex {
  public:
-  bool contains(const Point& point) const {
-    return !slots_.empty() && slots_[place(PointHash{}(point), point)].point != nullptr;
+  const Record* find(const Point& point) const {
+    return slots_.empty() ? nullptr : slots_[place(PointHash{}(point), point)].trial;
   }
 
-  // The point must stay where it is.
-  void insert(const Point& point) {
-    if (2 * ++size_ > slots_.size()) {
-      for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(std::max<std::size_t>(64, 2 * slots_.size())))) {
-        if (slot.point != nullptr) slots_[place(slot.hash, *slot.point)] = slot;
+  // The trial must stay where it is. Returns the first at its point.
+  const Record& insert(const Record& trial) {
+    if (2 * size_ >= slots_.size()) {
+      std::vector<Slot> full(std::max<std::size_t>(64, 2 * slots_.size()));
+      full.swap(slots_);
+      for (const Slot& slot : full) {
+        if (slot.trial != nullptr) slots_[place(slot.hash, slot.trial->point)] = slot;
       }
     }
-    const std::size_t hash = PointHash{}(point);
-    slots_[place(hash, point)] = {hash, &point};
+    const std::size_t hash = PointHash{}(trial.point);
+    Slot& slot = slots_[place(hash, trial.point)];
+    if (slot.trial == nullptr) {
+      slot = {hash, &trial};
+      ++size_;
+    }
+    return *slot.trial;
   }
 
  private:
   struct Slot {
     std::size_t hash = 0;
-    const Point* point = nullptr;
+    const Record* trial = nullptr;
   };
 
-  std::size_t place(std::size_t hash, const Point& point) const {
+  [[gnu::noinline]] std::size_t place(std::size_t hash, const Point& point) const {
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash & mask;
-    while (slots_[at].point != nullptr && (slots_[at].hash != hash || *slots_[at].point != point)) at = (at + 1) & mask;
+    while (slots_[at].trial != nullptr && (slots_[at].hash != hash || slots_[at].trial->point != point))
+      at = (at + 1) & mask;
     return at;
   }
 

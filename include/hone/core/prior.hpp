@@ -25,12 +25,11 @@ class Prior {
   Prior(double low, double high, bool log, std::optional<Bell> bell)
       : log_(log), bell_(bell), from_(bell ? 0 : warp(low)), to_(bell ? 0 : warp(high)) {}
 
-  // Halved before subtracting, since the width of a range can overflow.
   double cdf(double x) const {
     if (log_ && x <= 0) return 0;
     if (bell_) return detail::normal_cdf((warp(x) - bell_->mean) / bell_->deviation);
-    const double half_width = to_ / 2 - from_ / 2;
-    return half_width > 0 ? std::clamp((warp(x) / 2 - from_ / 2) / half_width, 0.0, 1.0) : 0.5;
+    const double half_width = detail::half_gap(to_, from_);
+    return half_width > 0 ? std::clamp(detail::half_gap(warp(x), from_) / half_width, 0.0, 1.0) : 0.5;
   }
 
   // Rounding can put the result just outside the interval.

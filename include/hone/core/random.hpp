@@ -45,7 +45,7 @@ class Rng {
   // From 0 to count - 1.
   std::size_t below(std::size_t count) { return up_to(count - 1); }
 
-  double normal() {
+  [[gnu::noinline]] double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }

@@ -13,6 +13,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/prior.hpp>
 #include <hone/core/value.hpp>
 
@@ -65,7 +66,7 @@ inline bool integers_in_order(const Value& low, const Value& high) {
 }
 
 // 0.3 for 0.1 + 2 * 0.1: the short decimal that x misses only by rounding, in a sum of terms up to `magnitude`.
-inline double tidy(double x, double magnitude) {
+[[gnu::noinline]] inline double tidy(double x, double magnitude) {
   if (magnitude < 1e-13 || magnitude > 1e9) return x;
   const double scale = std::pow(10.0, 9 - std::ceil(std::log10(magnitude)));
   const double decimal = std::round(x * scale) / scale;
@@ -85,21 +86,23 @@ inline void check(const RealRange& range) {
           *range.step, range.low, range.high, finest);
 }
 
-inline void check(const IntegerRange& range) {
+template <class = OnUse>
+void check(const IntegerRange& range) {
   require(integer_bits(range.low) && integer_bits(range.high), "the bounds are {} and {}, but must be integers",
-          range.low, range.high);
-  require(integers_in_order(range.low, range.high), "the lower bound {} is above the upper bound {}", range.low,
-          range.high);
-  require(!is_negative(range.low) || range.high.as<std::int64_t>(), "no 64-bit integer holds both {} and {}", range.low,
-          range.high);
+          range.low.text(), range.high.text());
+  require(integers_in_order(range.low, range.high), "the lower bound {} is above the upper bound {}", range.low.text(),
+          range.high.text());
+  require(!is_negative(range.low) || range.high.as<std::int64_t>(), "no 64-bit integer holds both {} and {}",
+          range.low.text(), range.high.text());
   require(range.step > 0, "the step is 0, but must be at least 1");
   require(!range.log || integers_in_order(1, range.low), "the lower bound is {}, but a log scale needs it above 0",
-          range.low);
+          range.low.text());
 }
 
-inline void check(const Categories& categories) {
+template <class Use = OnUse>
+void check(const Categories& categories) {
   require(!categories.labels.empty(), "there are no options, but a choice needs at least one");
-  std::unordered_set<std::string> seen;
+  std::unordered_set<Later<std::string, Use>> seen;
   for (const Value& label : categories.labels) {
     require(seen.insert(label.quoted()).second, "the option {} is listed twice", label.quoted());
   }

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
 #include <limits>
-#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,6 +13,7 @@
 
 #include <hone/core/dimension.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/value.hpp>
@@ -28,7 +29,7 @@ inline constexpr std::uint64_t uncountable = std::numeric_limits<std::uint64_t>:
 // A space without its C++ type: a flat list of dimensions, in which parents come before their children.
 class Schema {
  public:
-  void add(Dimension dimension) {
+  [[gnu::noinline]] void add(Dimension dimension) {
     if (const auto& condition = dimension.condition) {
       detail::require(condition->parent < size() && dimensions_[condition->parent].discrete(),
                       "parameter '{}' must depend on an earlier parameter that is discrete", dimension.path);
@@ -37,7 +38,8 @@ class Schema {
                         "parameter '{}' depends on a value that its parent cannot have", dimension.path);
       }
     }
-    detail::require(index_.emplace(dimension.path, size()).second, "two parameters are named '{}'", dimension.path);
+    detail::require(!find(dimension.path), "two parameters are named '{}'", dimension.path);
+    by_path_.insert(place_of(dimension.path), size());
     dimensions_.push_back(std::move(dimension));
   }
 
@@ -47,22 +49,24 @@ class Schema {
   auto end() const { return dimensions_.end(); }
 
   std::optional<std::size_t> find(std::string_view path) const {
-    const auto found = index_.find(path);
-    return found == index_.end() ? std::nullopt : std::optional(found->second);
+    const auto place = place_of(path);
+    return place == by_path_.end() || dimensions_[*place].path != path ? std::nullopt : std::optional(*place);
   }
 
+  template <class = OnUse>
   std::size_t index_of(std::string_view path) const {
     if (const auto found = find(path)) return *found;
     std::string known;
-    for (const Dimension& dimension : dimensions_) known += (known.empty() ? "'" : ", '") + dimension.path + "'";
-    detail::fail("there is no parameter '{}'; the space has {}", path, known.empty() ? "none" : known);
+    for (const Dimension& dimension : dimensions_) detail::append_item(known, fmt::format("'{}'", dimension.path));
+    detail::fail("there is no parameter '{}'; the space has {}", path,
+                 known.empty() ? "none" : std::string_view(known));
   }
 
   bool active(const Point& point, std::size_t d) const {
     return !dimensions_[d].condition || dimensions_[d].condition->holds(point.data());
   }
 
-  Point sample(Rng& rng) const {
+  [[gnu::noinline]] Point sample(Rng& rng) const {
     return build([&](std::size_t d) { return dimensions_[d].sample(rng); });
   }
 
@@ -77,7 +81,7 @@ class Schema {
   }
 
   // After a parent has changed: unsets what is now inactive, and samples what is active but unset.
-  void complete(Point& point, Rng& rng) const {
+  [[gnu::noinline]] void complete(Point& point, Rng& rng) const {
     for (std::size_t d = 0; d < size(); ++d) {
       if (!active(point, d)) {
         point[d] = {};
@@ -96,31 +100,37 @@ class Schema {
   }
 
   // The number of points, counting active parameters only, if a continuous range has `resolution` values.
-  std::uint64_t count(std::uint64_t resolution = uncountable) const {
-    // For each parent, the points below each of its levels that has children. Children are counted first.
-    std::vector<std::map<std::uint64_t, std::uint64_t>> below(size());
+  [[gnu::noinline]] std::uint64_t count(std::uint64_t resolution = uncountable) const {
+    std::vector<std::uint64_t> points(size());  // of a dimension and all that depend on it
     std::uint64_t total = 1;
     for (std::size_t d = size(); d-- > 0;) {
       const Dimension& dimension = dimensions_[d];
-      std::uint64_t points = dimension.discrete() ? saturating_sum(dimension.last_level(), 1) : resolution;
-      for (const auto& [level, combinations] : below[d]) points = saturating_sum(points, combinations - 1);
+      points[d] =
+          saturating_sum(points[d], dimension.discrete() ? saturating_sum(dimension.last_level(), 1) : resolution);
       if (!dimension.condition) {
-        total = saturating_product(total, points);
+        total = saturating_product(total, points[d]);
         continue;
       }
+      // At each of its levels, it multiplies the combinations of its later siblings.
+      const std::size_t parent = dimension.condition->parent;
       for (const std::uint64_t level : dimension.condition->levels) {
-        std::uint64_t& combinations = below[dimension.condition->parent].try_emplace(level, 1).first->second;
-        combinations = saturating_product(combinations, points);
+        std::uint64_t added = points[d] - 1;
+        for (std::size_t later = d + 1; later < size() && added > 0; ++later) {
+          const std::optional<Condition>& other = dimensions_[later].condition;
+          if (other && other->parent == parent && other->holds_at(level))
+            added = saturating_product(added, points[later]);
+        }
+        points[parent] = saturating_sum(points[parent], added);
       }
     }
     return total;
   }
 
   // The active parameters.
-  NamedValues values(const Point& point) const {
+  [[gnu::noinline]] NamedValues values(const Point& point) const {
     NamedValues named;
     for (std::size_t d = 0; d < size(); ++d) {
-      if (active(point, d)) named.emplace_back(dimensions_[d].path, dimensions_[d].value(point[d]));
+      if (active(point, d)) named.emplace_back(std::string(dimensions_[d].path), dimensions_[d].value(point[d]));
     }
     return named;
   }
@@ -128,22 +138,21 @@ class Schema {
   // rate=0.01, optimizer=adam
   std::string describe(const Point& point) const {
     std::string text;
-    for (const auto& [path, value] : values(point))
-      text += fmt::format("{}{}={}", text.empty() ? "" : ", ", path, value);
+    for (const auto& [path, value] : values(point)) detail::append_item(text, fmt::format("{}={}", path, value.text()));
     return text;
   }
 
+  template <class = OnUse>
   Coordinate locate(std::size_t d, const Value& value) const {
-    const auto found = dimensions_[d].find(value);
-    if (found) return *found;
-    detail::fail("parameter '{}' is {}, but must be {}", dimensions_[d].path, value.quoted(),
-                 dimensions_[d].describe());
+    if (const auto found = dimensions_[d].find(value)) return *found;
+    throw Error(dimensions_[d].misfit(value.quoted()));
   }
 
   // The inverse of `values`. What is not named stays unset, unless a named parameter depends on it.
+  template <class = OnUse>
   Point locate(const NamedValues& named) const {
     Point point(size());
-    std::vector<bool> given(size());
+    detail::SmallVector<bool, 8> given(size());
     for (const auto& [path, value] : named) {
       const std::size_t d = index_of(path);
       detail::require(!given[d], "parameter '{}' is given twice", path);
@@ -164,6 +173,11 @@ class Schema {
   }
 
  private:
+  std::vector<std::size_t>::const_iterator place_of(std::string_view path) const {
+    return std::partition_point(by_path_.begin(), by_path_.end(),
+                                [&](std::size_t d) { return dimensions_[d].path < path; });
+  }
+
   static std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
     return a > uncountable - b ? uncountable : a + b;
   }
@@ -172,7 +186,7 @@ class Schema {
   }
 
   std::vector<Dimension> dimensions_;
-  std::map<std::string, std::size_t, std::less<>> index_;
+  std::vector<std::size_t> by_path_;
 };
 
 }  // namespace hone

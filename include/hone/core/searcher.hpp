@@ -63,16 +63,19 @@ class AnySearcher {
  public:
   class State {
    public:
+    // Takes the proposer over.
     template <Proposer P>
-    explicit State(std::shared_ptr<P> proposer)
-        : propose_([proposer = std::move(proposer)](const History& history, Rng& rng) -> Proposal {
-            return proposer->propose(history, rng);
+    explicit State(P* proposer)
+        : proposer_(std::shared_ptr<P>(proposer)),
+          propose_([](void* held, const History& history, Rng& rng) -> Proposal {
+            return static_cast<P*>(held)->propose(history, rng);
           }) {}
 
-    Proposal propose(const History& history, Rng& rng) { return propose_(history, rng); }
+    Proposal propose(const History& history, Rng& rng) { return propose_(proposer_.get(), history, rng); }
 
    private:
-    std::function<Proposal(const History&, Rng&)> propose_;
+    std::shared_ptr<void> proposer_;
+    Proposal (*propose_)(void*, const History&, Rng&);
   };
 
   // Takes any type, so that a wrong one gets one short error. Options, which may stand in its place, stay apart.
@@ -84,10 +87,10 @@ class AnySearcher {
                   "`start(const Problem&) const` that returns something with `propose`.");
     if constexpr (Exhaustive<S>) trials_ = [searcher](const Problem& problem) { return searcher.trials(problem); };
     if constexpr (Proposer<const S>) {
-      start_ = [shared = std::make_shared<const S>(std::move(searcher))](const Problem&) { return State(shared); };
+      start_ = [searcher = std::move(searcher)](const Problem&) { return State(new S(searcher)); };
     } else if constexpr (Searcher<S>) {
       start_ = [searcher = std::move(searcher)](const Problem& problem) {
-        return State(std::make_shared<decltype(searcher.start(problem))>(searcher.start(problem)));
+        return State(new auto(searcher.start(problem)));
       };
     }
   }

@@ -27,8 +27,10 @@ struct Spread {
 
   double standard_error() const { return deviation / std::sqrt(count - 1); }
 
+  double unit() const { return deviation > 0 ? deviation : 1; }
+
   // The value on the scale that gives these mean 0 and deviation 1.
-  double standardised(double value) const { return (value - mean) / (deviation > 0 ? deviation : 1); }
+  double standardised(double value) const { return (value - mean) / unit(); }
 };
 
 }  // namespace hone::detail

@@ -1,11 +1,9 @@
 // Text for people to read in a terminal.
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <string>
-#include <variant>
 
 #include <hone/core/fmt.hpp>
 #include <hone/core/record.hpp>
@@ -15,30 +13,30 @@
 namespace hone::detail {
 
 // Control characters would break the row, or steer the terminal.
-inline std::string one_line(std::string text) {
-  std::ranges::replace_if(text, [](char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7f'; }, ' ');
+[[gnu::noinline]] inline std::string one_line(std::string text) {
+  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? ' ' : c;
   return text;
 }
 
+inline std::string brief(double real) { return fmt::format("{:.6g}", real); }
+
 inline std::string brief(const Value& value) {
-  const auto* real = std::get_if<double>(&value.variant());
-  return real != nullptr ? fmt::format("{:.6g}", *real) : one_line(value.text());
+  return value.kind() == Value::Kind::real ? brief(*value.as<double>()) : one_line(value.text());
 }
 
 inline std::string brief(const Values& values) {
   std::string text;
-  for (const double value : values) text += (text.empty() ? "" : ", ") + brief(Value(value));
+  for (const double value : values) append_item(text, brief(value));
   return text;
 }
 
-inline std::string brief(const NamedValues& named) {
+[[gnu::noinline]] inline std::string brief(const NamedValues& named) {
   std::string text;
-  for (const auto& [path, value] : named)
-    text += fmt::format("{}{}={}", text.empty() ? "" : ", ", one_line(path), brief(value));
+  for (const auto& [path, value] : named) append_item(text, fmt::format("{}={}", one_line(path), brief(value)));
   return text;
 }
 
-inline std::string brief(Seconds time) {
+[[gnu::noinline]] inline std::string brief(Seconds time) {
   const double seconds = time.count();
   if (seconds < 0.9995) return fmt::format("{:.3g} ms", 1000 * seconds);
   if (seconds < 99.5) return fmt::format("{:.3g} s", seconds);

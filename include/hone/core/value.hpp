@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -9,7 +10,6 @@
 #include <string_view>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include <hone/core/fmt.hpp>
 #include <hone/core/numeric.hpp>
@@ -52,71 +52,82 @@ std::optional<To> exactly(From from) {
 class Value {
  public:
   // An unsigned integer appears only where the signed one is too small.
-  using Variant = std::variant<bool, std::int64_t, std::uint64_t, double, std::string>;
+  enum class Kind : std::uint8_t { boolean, integer, large_integer, real, text };
 
   template <detail::Scalar T>
-  Value(const T& scalar) : variant_(to_variant(scalar)) {}
+  Value(const T& scalar) {
+    if constexpr (detail::Text<T>) {
+      kind_ = Kind::text;
+      text_ = std::string_view(scalar);
+    } else if constexpr (std::floating_point<T>) {
+      kind_ = Kind::real;
+      bits_ = std::bit_cast<std::uint64_t>(static_cast<double>(scalar));
+    } else {
+      if constexpr (detail::Integer<T>)
+        kind_ = std::in_range<std::int64_t>(scalar) ? Kind::integer : Kind::large_integer;
+      bits_ = static_cast<std::uint64_t>(scalar);
+    }
+  }
 
-  // Inlined, these make g++ 12 warn in users' code about a string that is not there.
+  // Values are made and copied in many places, none of them hot, and inlining there only slows the compiler.
   [[gnu::noinline]] Value(const Value&) = default;
   [[gnu::noinline]] Value(Value&&) noexcept = default;
   [[gnu::noinline]] Value& operator=(const Value&) = default;
   [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
   [[gnu::noinline]] ~Value() = default;
 
-  const Variant& variant() const { return variant_; }
-  bool is_text() const { return std::holds_alternative<std::string>(variant_); }
+  Kind kind() const { return kind_; }
+  bool is_text() const { return kind_ == Kind::text; }
+
+  // Calls `use` with the bool, std::int64_t, std::uint64_t, double or std::string.
+  template <class Use>
+  auto visit(const Use& use) const {
+    if (kind_ == Kind::boolean) return use(bits_ != 0);
+    if (kind_ == Kind::integer) return use(static_cast<std::int64_t>(bits_));
+    if (kind_ == Kind::large_integer) return use(bits_);
+    if (kind_ == Kind::real) return use(std::bit_cast<double>(bits_));
+    return use(text_);
+  }
 
   // Empty unless a T can hold it exactly. Bools, numbers and text never turn into each other.
   template <class T>
   std::optional<T> as() const {
-    if constexpr (detail::Number<T>) {
-      if (const auto* real = std::get_if<double>(&variant_)) return detail::exactly<T>(*real);
-      if (const auto* integer = std::get_if<std::int64_t>(&variant_)) return detail::exactly<T>(*integer);
-      if (const auto* large = std::get_if<std::uint64_t>(&variant_)) return detail::exactly<T>(*large);
-    } else if constexpr (std::same_as<T, bool> || std::same_as<T, std::string>) {
-      if (const auto* held = std::get_if<T>(&variant_)) return *held;
-    }
-    return std::nullopt;
+    return visit([]<class Held>([[maybe_unused]] const Held& held) -> std::optional<T> {
+      if constexpr (detail::Number<T> && detail::Number<Held>)
+        return detail::exactly<T>(held);
+      else if constexpr (std::same_as<T, Held>)
+        return held;
+      else
+        return std::nullopt;
+    });
   }
 
   // Numbers get the fewest digits that read back exactly.
-  std::string text() const {
-    return std::visit([](const auto& held) { return fmt::format("{}", held); }, variant_);
+  [[gnu::noinline]] std::string text() const {
+    return visit([](const auto& held) { return fmt::format("{}", held); });
   }
 
   // For messages, where 1 and "1" must look different.
-  std::string quoted() const { return is_text() ? '"' + text() + '"' : text(); }
+  std::string quoted() const { return is_text() ? fmt::format("\"{}\"", text_) : text(); }
 
   friend bool operator==(const Value& a, const Value& b) {
-    if (a.variant_.index() == b.variant_.index()) return a.variant_ == b.variant_;
+    if (a.kind_ == b.kind_ && a.kind_ != Kind::real) return a.bits_ == b.bits_ && a.text_ == b.text_;
     const auto number = a.as<double>();
     return number && number == b.as<double>();
   }
 
  private:
-  template <class T>
-  static Variant to_variant(const T& scalar) {
-    if constexpr (detail::Text<T>) {
-      return std::string(std::string_view(scalar));
-    } else if constexpr (detail::Integer<T>) {
-      if (std::in_range<std::int64_t>(scalar)) return static_cast<std::int64_t>(scalar);
-      return static_cast<std::uint64_t>(scalar);
-    } else if constexpr (std::floating_point<T>) {
-      return static_cast<double>(scalar);
-    } else {
-      return scalar;
-    }
-  }
-
-  Variant variant_;
+  Kind kind_ = Kind::boolean;
+  std::uint64_t bits_ = 0;
+  std::string text_;
 };
 
 }  // namespace hone
 
 template <>
 struct fmt::formatter<hone::Value> : fmt::formatter<fmt::string_view> {
-  auto format(const hone::Value& value, format_context& context) const {
+  template <class Context>
+  auto format(const hone::Value& value, Context& context) const {
     return formatter<string_view>::format(value.text(), context);
   }
 };

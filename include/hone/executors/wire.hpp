@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/trial_context.hpp>
 
@@ -48,8 +50,8 @@ class WireWriter {
     } else if constexpr (std::is_trivially_copyable_v<T>) {
       bytes.append(reinterpret_cast<const char*>(&item), sizeof item);
     } else if constexpr (std::same_as<T, Value>) {
-      put(item.variant().index());
-      std::visit([this](const auto& held) { this->put(held); }, item.variant());
+      put(item.kind());
+      item.visit([this](const auto& held) { this->put(held); });
     } else if constexpr (std::same_as<T, Extras>) {
       put(to_size(item.end() - item.begin()));
       for (const auto& [name, extra] : item) {
@@ -105,15 +107,15 @@ class WireReader {
     }
   }
 
-  template <std::size_t Index = 0>
-  Value take_alternative(std::size_t index) {
-    if constexpr (Index + 1 < std::variant_size_v<Value::Variant>) {
-      if (index != Index) return take_alternative<Index + 1>(index);
-    }
-    return take<std::variant_alternative_t<Index, Value::Variant>>();
+  template <class = OnUse>
+  Value take_value() {
+    const auto kind = take<Value::Kind>();
+    if (kind == Value::Kind::boolean) return take<bool>();
+    if (kind == Value::Kind::integer) return take<std::int64_t>();
+    if (kind == Value::Kind::large_integer) return take<std::uint64_t>();
+    if (kind == Value::Kind::real) return take<double>();
+    return take<std::string>();
   }
-
-  Value take_value() { return take_alternative(take<std::size_t>()); }
 
   // Inlined, it makes g++ 12 warn about the unused part of a short string.
   [[gnu::noinline]] void copy_to(void* target, std::size_t size) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 #include <utility>
 
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/gp.hpp>
 #include <hone/searchers/tpe.hpp>
@@ -14,13 +14,13 @@ namespace hone {
 // The default searcher: Gp while trials are few, handing ever more of them to Tpe as a search grows long.
 struct Auto {
   // The trials of a related study, as for Gp.
-  std::optional<History> earlier{};
+  EarlierTrials earlier{};
 
-  template <class Scalar>
+  template <class Use>
   class State {
    public:
     State(const Auto& settings, const Problem& problem)
-        : careful_(Gp<>{.earlier = settings.earlier}.start<Scalar>(problem)), quick_(Tpe{}.start(problem)) {}
+        : careful_(Gp<>{.earlier = settings.earlier}.start<Use>(problem)), quick_(Tpe{}.start(problem)) {}
 
     Proposal propose(const History& history, Rng& rng) {
       return suits_gp(history, rng) ? careful_.propose(history, rng) : quick_.propose(history, rng);
@@ -34,17 +34,16 @@ struct Auto {
       return trials < 200 || rng.chance(std::min(0.5, 500 / trials));
     }
 
-    detail::GpSearch<Scalar> careful_;
+    detail::GpSearch<Later<float, Use>> careful_;
     Tpe::State quick_;
   };
 
-  // A template, so that only a program that runs this searcher compiles it.
-  template <class Scalar = float>
-  State<Scalar> start(const Problem& problem) const {
+  template <class Use = OnUse>
+  State<Use> start(const Problem& problem) const {
     return {*this, problem};
   }
 
-  Description describe() const { return {"Auto", {{"earlier", earlier ? earlier->size() : 0}}}; }
+  Description describe() const { return {"Auto", {{"earlier", earlier.size()}}}; }
 };
 
 }  // namespace hone

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <span>
-#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -23,7 +22,12 @@ class CandidateSearch {
   using Score = std::function<std::vector<double>(std::span<const UnitRow>)>;
 
   CandidateSearch(const History& history, const Region& region, Score score, Rng& rng)
-      : history_(&history), schema_(&history.schema()), region_(&region), score_(std::move(score)), rng_(&rng) {}
+      : history_(&history),
+        schema_(&history.schema()),
+        region_(&region),
+        score_(std::move(score)),
+        rng_(&rng),
+        seen_(1024 * draws_each()) {}
 
   // `parents` are trial numbers, best first.
   Proposal best(std::span<const std::size_t> parents) {
@@ -36,14 +40,15 @@ class CandidateSearch {
     keep_best();
     if (kept_.empty()) return Proposal::any();
     for (int round = 0; round < 4; ++round) {
-      collect(48,
-              [&] { return mutant(kept_[favouring_first(kept_.size())].second, rng_->uniform(-3, -1) - 0.5 * round); });
+      collect(48, [&] { return mutant(kept_[favouring_first(kept_.size())], rng_->uniform(-3, -1) - 0.5 * round); });
       keep_best();
     }
-    return std::move(kept_.front().second);
+    return std::move(kept_.front());
   }
 
  private:
+  static constexpr std::size_t most_kept = 6;
+
   Coordinate at(std::size_t d, double unit) const {
     return (*schema_)[d].from_unit(std::clamp(unit, region_->low[d], region_->high[d]));
   }
@@ -68,13 +73,21 @@ class CandidateSearch {
     return point;
   }
 
-  // Until the batch has `size` points. Where `where` rules most out, it draws more.
+  // Where `where` rules most points out, it draws more.
+  std::size_t draws_each() const { return history_->problem().rule ? 8 : 1; }
+
+  // The table has over twice as many slots as there are draws.
+  [[gnu::noinline]] void offer(Point point) {
+    const std::size_t hash = PointHash{}(point) | 1;
+    std::size_t slot = hash >> 1;
+    while (seen_[slot &= seen_.size() - 1] != 0 && seen_[slot] != hash) ++slot;
+    if (std::exchange(seen_[slot], hash) == 0 && history_->admits(point)) batch_.push_back(std::move(point));
+  }
+
+  // Until the batch has `size` points.
   void collect(std::size_t size, const auto& draw) {
-    const std::size_t draws = (size - batch_.size()) * (history_->problem().rule ? 8 : 1);
-    for (std::size_t i = 0; i < draws && batch_.size() < size; ++i) {
-      Point point = draw();
-      if (seen_.insert(PointHash{}(point)).second && history_->admits(point)) batch_.push_back(std::move(point));
-    }
+    const std::size_t draws = (size - batch_.size()) * draws_each();
+    for (std::size_t i = 0; i < draws && batch_.size() < size; ++i) offer(draw());
   }
 
   void keep_best() {
@@ -84,10 +97,18 @@ class CandidateSearch {
     for (const Point& point : batch_) append_unit_row(*schema_, point, rows);
     const std::vector<double> scores = score_(unit_rows(rows, batch_.size()));
     for (std::size_t i = 0; i < scores.size(); ++i) {
-      if (is_nan(scores[i])) continue;
-      const auto place = std::ranges::find_if(kept_, [&](const auto& entry) { return entry.first < scores[i]; });
-      kept_.emplace(place, scores[i], std::move(batch_[i]));
-      if (kept_.size() > 6) kept_.pop_back();
+      if (is_nan(scores[i]) || (kept_.size() == most_kept && scores[i] <= kept_scores_.back())) continue;
+      if (kept_.size() < most_kept) {
+        kept_.push_back({});
+        kept_scores_.push_back(0);
+      }
+      std::size_t place = kept_.size() - 1;
+      for (; place > 0 && kept_scores_[place - 1] < scores[i]; --place) {
+        kept_[place] = std::move(kept_[place - 1]);
+        kept_scores_[place] = kept_scores_[place - 1];
+      }
+      kept_[place] = std::move(batch_[i]);
+      kept_scores_[place] = scores[i];
     }
     batch_.clear();
   }
@@ -97,9 +118,10 @@ class CandidateSearch {
   const Region* region_;
   Score score_;
   Rng* rng_;
-  std::unordered_set<std::size_t> seen_;
+  std::vector<std::size_t> seen_;  // hashes
   std::vector<Point> batch_;
-  std::vector<std::pair<double, Point>> kept_;  // best first
+  std::vector<Point> kept_;  // best first
+  std::vector<double> kept_scores_;
 };
 
 }  // namespace hone::detail

@@ -142,7 +142,7 @@ class CoordinateDescent::State {
     const Dimension& dimension = (*schema_)[d];
     Axis& axis = axes_[d];
     if (anchor.state == TrialState::complete && probe.state == TrialState::complete) {
-      const double change = std::abs(probe.value / 2 - anchor.value / 2);
+      const double change = std::abs(detail::half_gap(probe.value, anchor.value));
       axis.influence = axis.influence == huge ? change : axis.influence / 2 + change / 2;
     }
     if (dimension.categorical()) {

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/searchers/domain_reduction.hpp>
@@ -28,19 +29,18 @@ struct Gp {
   std::optional<DomainReduction> domain_reduction{};
 
   // The trials of a related study, whose parameters are matched by path. The search learns how far to trust them.
-  std::optional<History> earlier{};
+  EarlierTrials earlier{};
 
-  // A template, so that only a program that runs this searcher compiles it.
-  template <class Scalar = float>
-  detail::GpSearch<Scalar> start(const Problem& problem) const {
+  template <class Use = OnUse>
+  detail::GpSearch<Later<float, Use>> start(const Problem& problem) const {
     detail::check_at_least("Gp", "initial_trials", initial_trials, 0);
     if (domain_reduction) detail::check(*domain_reduction);
-    return {{.kernel = detail::profile_of<Scalar>(kernel),
+    return {{.kernel = detail::profile_of<Later<float, Use>>(kernel),
              .acquisition = acquisition,
              .steered = steering && detail::Logarithmic<A>,
              .initial_trials = detail::to_size(initial_trials),
              .domain_reduction = domain_reduction,
-             .earlier = earlier ? &*earlier : nullptr},
+             .earlier = earlier},
             problem};
   }
 
@@ -48,15 +48,15 @@ struct Gp {
     Description whole{"Gp",
                       {{"initial_trials", initial_trials},
                        {"steering", steering},
-                       {"earlier", earlier ? earlier->size() : 0},
+                       {"earlier", earlier.size()},
                        {"domain_reduction", domain_reduction.has_value()}}};
     whole.include("kernel", detail::description_of(kernel));
     whole.include("acquisition", detail::description_of(acquisition));
     if (const auto& reduction = domain_reduction) {
-      whole.settings.insert(whole.settings.end(), {{"oscillation", reduction->oscillation},
-                                                   {"pan", reduction->pan},
-                                                   {"zoom", reduction->zoom},
-                                                   {"smallest_window", reduction->smallest_window}});
+      whole.add("oscillation", reduction->oscillation);
+      whole.add("pan", reduction->pan);
+      whole.add("zoom", reduction->zoom);
+      whole.add("smallest_window", reduction->smallest_window);
     }
     return whole;
   }

@@ -2,15 +2,17 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include <hone/core/order.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/candidate_search.hpp>
 #include <hone/searchers/common.hpp>
@@ -33,7 +35,7 @@ struct GpPlan {
   bool steered;
   std::size_t initial_trials;
   std::optional<DomainReduction> domain_reduction;
-  const History* earlier;
+  EarlierTrials earlier;
 };
 
 template <class Scalar>
@@ -41,10 +43,10 @@ class GpSearch {
  public:
   static constexpr std::size_t most_objectives = 8;
 
-  GpSearch(GpPlan<Scalar> plan, const Problem& problem) : plan_(std::move(plan)) {
-    if (plan_.earlier != nullptr) earlier_ = {*std::exchange(plan_.earlier, nullptr), problem.schema, plan_.kernel};
+  GpSearch(GpPlan<Scalar> plan, const Problem& problem)
+      : plan_(std::move(plan)), earlier_(plan_.earlier.lessons_for(problem.schema, plan_.kernel)) {
     if (problem.guess) opening_.push_back(filled_with_middles(problem.schema, *problem.guess));
-    if (earlier_.best) opening_.push_back(*earlier_.best);
+    if (earlier_.best) opening_.push_back(Point(*earlier_.best));
     for (Point& point : opening_design(problem, plan_.initial_trials)) opening_.push_back(std::move(point));
   }
 
@@ -80,7 +82,7 @@ class GpSearch {
   // The cost of a fit is cubic, so beyond this only the best and the latest trials are modelled.
   static constexpr std::size_t most_points = 128;
   static constexpr std::size_t most_running = 64;
-  static constexpr std::size_t constraints = ~std::size_t{0};  // in place of an objective's number
+  static constexpr std::size_t constraints = most_objectives;  // in place of an objective's number
 
   // What one proposal is based on.
   struct Step {
@@ -95,6 +97,8 @@ class GpSearch {
     Evidence evidence;          // the sample's
     std::vector<double> hopes;  // what running trials are expected to give
   };
+
+  using FittedPointer = std::shared_ptr<Fitted>;  // so that a score can hold one without copying it
 
   std::vector<Standing> sample(const History& history, std::size_t finished) const {
     return leaders_.with_latest(history, finished <= most_points ? finished : most_points / 2);
@@ -112,7 +116,7 @@ class GpSearch {
       checkpoint_ = checkpoint;
       leaders_.update(history, checkpoint);
       checkpoint_sample_ = sample(history, checkpoint);
-      logs_.clear();
+      for (std::vector<double>& logs : logs_) logs.clear();
     }
     leaders_.update(history);
     table_.update(history);
@@ -121,16 +125,18 @@ class GpSearch {
   // A model of just the best trials' neighbourhood resolves what a model of the whole space takes for noise.
   void zoom_in(Step& step) const {
     step.frame = Region(step.history.schema(), rows_of(std::span(step.sample).first(most_points / 8)));
-    std::erase_if(step.sample, [&](const Standing& each) {
-      return !step.frame.contains(step.history.schema(), table_[each.number]);
-    });
-    step.sample.resize(std::min(step.sample.size(), most_points / 2));
+    std::vector<Standing> inside;
+    for (const Standing& each : step.sample) {
+      if (inside.size() < most_points / 2 && step.frame.contains(step.history.schema(), table_[each.number]))
+        inside.push_back(each);
+    }
+    step.sample = std::move(inside);
     step.zoomed = true;
   }
 
   std::vector<UnitRow> rows_of(std::span<const Standing> trials) const {
     std::vector<UnitRow> rows(trials.size());
-    std::ranges::transform(trials, rows.begin(), [&](const Standing& each) { return table_[each.number]; });
+    for (std::size_t i = 0; i < rows.size(); ++i) rows[i] = table_[trials[i].number];
     return rows;
   }
 
@@ -148,15 +154,16 @@ class GpSearch {
   }
 
   // Running trials join as if they had given what the model expects, which removes the doubt that would draw a
-  // second trial to the same place. Empty if the sample says nothing.
-  std::optional<Fitted> fit(const Step& step, std::size_t target) {
+  // second trial to the same place. Null if the sample says nothing.
+  FittedPointer fit(const Step& step, std::size_t target) {
     const History& history = step.history;
     Evidence evidence = evidence_of(history, step.sample, target);
-    if (!evidence.informative) return std::nullopt;
-    Fitted fitted{model_of(step, target, evidence), std::move(evidence), {}};
+    if (!evidence.informative) return nullptr;
+    const FittedPointer kept(new Fitted{model_of(step, target, evidence), std::move(evidence), {}});
+    Fitted& fitted = *kept;
     const std::vector<double> logs = parameters(step, target, fitted.model);
     fitted.model.condition(logs);
-    if (history.pending().empty() || target == constraints) return fitted;
+    if (history.pending().empty() || target == constraints) return kept;
 
     Evidence extended = fitted.evidence;
     for (const std::size_t number :
@@ -164,16 +171,18 @@ class GpSearch {
       extended.rows.push_back(table_[number]);
     }
     fitted.hopes = fitted.model.predict(std::span(extended.rows).subspan(extended.targets.size())).means;
-    extended.targets.insert(extended.targets.end(), fitted.hopes.begin(), fitted.hopes.end());
-    extended.noisiness.resize(extended.rows.size());
+    for (const double hope : fitted.hopes) {
+      extended.targets.push_back(hope);
+      extended.noisiness.push_back(0);
+    }
     fitted.model = model_of(step, target, extended);
     fitted.model.condition(logs);
-    return fitted;
+    return kept;
   }
 
   std::vector<double> parameters(const Step& step, std::size_t target, Model& current) {
     if (step.zoomed) return current.fit();
-    if (!logs_.contains(target)) {
+    if (logs_[target].empty()) {
       const Evidence evidence = evidence_of(step.history, checkpoint_sample_, target);
       if (!evidence.informative) return current.fit();
       logs_[target] = model_of(step, target, evidence).fit();
@@ -181,8 +190,10 @@ class GpSearch {
     return logs_[target];
   }
 
-  static std::size_t successes(const Step& step) {
-    return to_size(std::ranges::count(step.sample, Standing::Tier::succeeded, &Standing::tier));
+  static std::size_t count(const Step& step, Standing::Tier tier) {
+    std::size_t found = 0;
+    for (const Standing& each : step.sample) found += each.tier == tier ? 1 : 0;
+    return found;
   }
 
   // With constraints that nothing has met yet, only meeting them counts.
@@ -192,15 +203,16 @@ class GpSearch {
 
   Score improvement_score(const Step& step) {
     if (step.sample.front().tier == Standing::Tier::infeasible) return indifferent();
-    auto fitted = fit(step, 0);
+    const FittedPointer fitted = fit(step, 0);
     if (!fitted) return {};
 
     // With noise the lowest result is partly luck, so the model says which of the leaders is the best.
     const History& history = step.history;
-    const auto means =
-        fitted->model.predict(std::span(fitted->evidence.rows).first(std::clamp<std::size_t>(successes(step), 1, 8)))
-            .means;
-    const std::size_t leader = to_size(std::ranges::min_element(means) - means.begin());
+    const auto means = fitted->model
+                           .predict(std::span(fitted->evidence.rows)
+                                        .first(std::clamp<std::size_t>(count(step, Standing::Tier::succeeded), 1, 8)))
+                           .means;
+    const std::size_t leader = to_size(std::min_element(means.begin(), means.end()) - means.begin());
     double best = means[leader];
     for (const double hope : fitted->hopes) best = std::min(best, hope);
     if (plan_.steered) best -= 0.7 * fitted->model.noise_deviation(leader);  // a gain within the noise is none
@@ -208,9 +220,8 @@ class GpSearch {
     const std::size_t stale = finished - std::min(finished, step.sample.front().number + 1);
     const Steering steering(history.schema(), step.frame, fitted->evidence.rows[leader], finished, stale);
 
-    return [=, this, model = std::move(fitted->model),
-            round = history.size() - opening_.size()](std::span<const UnitRow> rows) {
-      auto [scores, deviations] = model.predict(rows);
+    return [=, this, round = history.size() - opening_.size()](std::span<const UnitRow> rows) {
+      auto [scores, deviations] = fitted->model.predict(rows);
       for (std::size_t i = 0; i < rows.size(); ++i) {
         const double deviation = plan_.steered ? steering.tempered(deviations[i]) : deviations[i];
         scores[i] = plan_.acquisition({scores[i], deviation, best, round}) +
@@ -222,36 +233,39 @@ class GpSearch {
 
   Score trade_off_score(const Step& step) {
     if (step.sample.front().tier == Standing::Tier::infeasible) return indifferent();
-    std::vector<Fitted> fits;
+    std::array<FittedPointer, most_objectives> fits;
+    std::size_t objectives = 0;  // that the sample says something about
     for (std::size_t objective = 0; objective < step.history.objectives(); ++objective) {
-      if (auto fitted = fit(step, objective)) fits.push_back(*std::move(fitted));
+      fits[objectives] = fit(step, objective);
+      if (fits[objectives]) ++objectives;
     }
-    if (fits.empty()) return {};
-
-    std::vector<Values> results(fits.front().hopes.size() + successes(step), Values(fits.size()));
-    Values reference(fits.size());
-    for (std::size_t k = 0; k < fits.size(); ++k) {
-      const auto& [model, evidence, hopes] = fits[k];
-      for (std::size_t i = 0; i < results.size(); ++i)
-        results[i][k] = i < hopes.size() ? hopes[i] : evidence.targets[i - hopes.size()];
-      const auto [lowest, highest] = std::ranges::minmax(evidence.targets);
-      reference[k] = highest + 0.1 * (highest - lowest);
+    if (objectives == 0) return {};
+    const std::size_t running = fits[0]->hopes.size();
+    std::vector<Values> results;
+    for (std::size_t i = 0; i < running + count(step, Standing::Tier::succeeded); ++i) {
+      Values result(objectives);
+      for (std::size_t k = 0; k < objectives; ++k)
+        result[k] = i < running ? fits[k]->hopes[i] : fits[k]->evidence.targets[i - running];
+      results.push_back(std::move(result));
     }
-    std::vector<std::size_t> members = non_dominated(results);
-    std::ranges::sort(members);
-    members.resize(std::min(members.size(), HypervolumeGain::largest_front(fits.size())));
-    std::vector<Values> front(members.size());
-    std::ranges::transform(members, front.begin(), [&](std::size_t i) { return results[i]; });
-
-    return [fits = std::move(fits),
-            gain = HypervolumeGain(std::move(front), reference)](std::span<const UnitRow> rows) {
-      std::vector<Forecast> forecasts(fits.size());
-      std::ranges::transform(fits, forecasts.begin(), [&](const Fitted& fitted) { return fitted.model.predict(rows); });
+    Values reference(objectives);
+    for (std::size_t k = 0; k < objectives; ++k) {
+      const std::vector<double> targets = sorted(fits[k]->evidence.targets);
+      reference[k] = targets.back() + 0.1 * (targets.back() - targets.front());
+    }
+    const std::vector<std::size_t> members = non_dominated(results);
+    std::vector<Values> front;
+    for (const std::size_t i : order_by(members.size(), [&](std::size_t each) { return to_double(members[each]); })) {
+      if (front.size() < HypervolumeGain::largest_front(objectives)) front.push_back(std::move(results[members[i]]));
+    }
+    return [=, gain = HypervolumeGain(front, reference)](std::span<const UnitRow> rows) {
+      std::array<Forecast, most_objectives> forecasts;
+      for (std::size_t k = 0; k < objectives; ++k) forecasts[k] = fits[k]->model.predict(rows);
       std::vector<double> scores(rows.size());
-      Values means(fits.size());
-      Values deviations(fits.size());
+      Values means(objectives);
+      Values deviations(objectives);
       for (std::size_t i = 0; i < rows.size(); ++i) {
-        for (std::size_t k = 0; k < fits.size(); ++k) {
+        for (std::size_t k = 0; k < objectives; ++k) {
           means[k] = forecasts[k].means[i];
           deviations[k] = forecasts[k].deviations[i];
         }
@@ -264,14 +278,14 @@ class GpSearch {
   // Weighs each point by the chance that the measured constraints hold: squared, to stand up to an acquisition that
   // is keenest just beyond their limit.
   Score with_feasibility(const Step& step, Score score) {
-    if (std::ranges::find(step.sample, Standing::Tier::infeasible, &Standing::tier) == step.sample.end()) return score;
-    auto fitted = fit(step, constraints);
+    if (count(step, Standing::Tier::infeasible) == 0) return score;
+    const FittedPointer fitted = fit(step, constraints);
     if (!fitted) return score;
-    return [score = std::move(score), fitted = *std::move(fitted)](std::span<const UnitRow> rows) {
+    return [score = std::move(score), fitted](std::span<const UnitRow> rows) {
       std::vector<double> scores = score(rows);
-      const auto [means, deviations] = fitted.model.predict(rows);
+      const auto [means, deviations] = fitted->model.predict(rows);
       for (std::size_t i = 0; i < rows.size(); ++i)
-        scores[i] += 2 * log_normal_cdf((fitted.evidence.zero - means[i]) / deviations[i]);
+        scores[i] += 2 * log_normal_cdf((fitted->evidence.zero - means[i]) / deviations[i]);
       return scores;
     };
   }
@@ -283,7 +297,7 @@ class GpSearch {
   Leaders leaders_{most_points / 2};
   std::size_t checkpoint_ = 0;
   std::vector<Standing> checkpoint_sample_;
-  std::map<std::size_t, std::vector<double>> logs_;  // by target
+  std::array<std::vector<double>, constraints + 1> logs_;  // by target; empty until fitted
 };
 
 }  // namespace hone::detail

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include <hone/core/dimension.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/schema.hpp>
 
@@ -23,27 +24,43 @@ struct Reading {
   Reading from(std::size_t offset) const { return {at + offset, allowed}; }
 };
 
-// A domain's own coordinates, to be filled in from a value. What does not fit stays unset.
+struct Writing;
+
+// Every domain can encode, but few programs ever do. Behind these pointers, only those compile it.
+struct Encoder {
+  void (*put)(const Writing&, const Value&);
+  void (*refuse)(const Writing&, std::string_view what);
+};
+
+// A domain's own coordinates, to be filled in from a value.
 struct Writing {
   Coordinate* at;
   const Dimension* dimensions;  // of the outermost space, which knows the full paths
   std::string* misfit;          // the first thing that did not fit
+  const Encoder* encoder;
 
-  Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit}; }
-
-  void refuse(std::string_view what) const {
-    if (misfit->empty())
-      *misfit = fmt::format("parameter '{}' is {}, but must be {}", dimensions->path, what, dimensions->describe());
-  }
-
-  void put(const Value& value) const {
-    if (const auto found = dimensions->find(value)) {
-      *at = *found;
-    } else {
-      refuse(value.quoted());
-    }
-  }
+  Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit, encoder}; }
+  void put(const Value& value) const { encoder->put(*this, value); }
+  void refuse(std::string_view what) const { encoder->refuse(*this, what); }
 };
+
+template <class = OnUse>
+void note_misfit(const Writing& writing, std::string_view what) {
+  if (writing.misfit->empty()) *writing.misfit = writing.dimensions->misfit(what);
+}
+
+// What does not fit stays unset.
+template <class = OnUse>
+void put_value(const Writing& writing, const Value& value) {
+  if (const auto found = writing.dimensions->find(value)) {
+    *writing.at = *found;
+  } else {
+    writing.refuse(value.quoted());
+  }
+}
+
+template <class Use>
+inline constexpr Encoder encoder{put_value<Use>, note_misfit<Use>};
 
 // A domain's dimensions, with paths that are relative to it.
 struct Layout {
@@ -52,7 +69,8 @@ struct Layout {
   bool constrained = false;
 
   // Alone, a nameless dimension is called x.
-  static Layout lone(Range range) {
+  template <class R>
+  static Layout lone(R range) {
     Layout layout;
     layout.schema.add(Dimension("x", std::move(range)));
     layout.nameless = 0;
@@ -60,6 +78,7 @@ struct Layout {
   }
 
   // Appends `inner` under `name`, active only while `condition` holds. Returns where it begins.
+  template <class = OnUse>
   std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
     const std::size_t offset = schema.size();
     for (std::size_t d = 0; d < inner.schema.size(); ++d) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/core/value.hpp>
 
@@ -15,7 +16,8 @@ using IndexVector = std::vector<Value>;
 
 namespace detail {
 
-inline IndexVector to_indices(const Schema& schema, const Point& point) {
+template <class = OnUse>
+IndexVector to_indices(const Schema& schema, const Point& point) {
   IndexVector indices;
   for (std::size_t d = 0; d < schema.size(); ++d) {
     if (schema.active(point, d))
@@ -24,13 +26,14 @@ inline IndexVector to_indices(const Schema& schema, const Point& point) {
   return indices;
 }
 
-inline Point from_indices(const Schema& schema, const IndexVector& indices) {
+template <class = OnUse>
+Point from_indices(const Schema& schema, const IndexVector& indices) {
   std::size_t used = 0;
   Point point = schema.build([&](std::size_t d) {
     require(used < indices.size(), "the index vector ends before parameter '{}'", schema[d].path);
     const Value& entry = indices[used++];
     if (!schema[d].categorical()) return schema.locate(d, entry);
-    const auto level = entry.as<std::uint64_t>();
+    const auto level = entry.template as<std::uint64_t>();
     require(level && *level <= schema[d].last_level(), "parameter '{}' has index {}, but its options go from 0 to {}",
             schema[d].path, entry.quoted(), schema[d].last_level());
     return Coordinate::at_level(*level);

@@ -67,7 +67,7 @@ void encode_branch(const std::vector<LoweredBranch<Field>>& branches, const Fiel
       const LoweredBranch<Field>& branch = branches[level];
       Point scratch(branch.codec.layout.schema.size());
       std::string misfit;
-      branch.codec.encode(field, {scratch.data(), writing.dimensions + branch.offset, &misfit});
+      branch.codec.encode(field, {scratch.data(), writing.dimensions + branch.offset, &misfit, writing.encoder});
       return !misfit.empty() || !branch.gives(field, {scratch.data()});
     });
   }

@@ -18,8 +18,8 @@
 namespace hone {
 namespace detail {
 
-template <Number Field>
-Codec<Field> number_codec(Range range) {
+template <Number Field, class R>
+Codec<Field> number_codec(R range) {
   Layout layout = Layout::lone(std::move(range));
   auto decode = [dimension = layout.schema[0]](Reading reading, const Field* /*base*/) {
     if constexpr (std::floating_point<Field>) {
@@ -175,9 +175,9 @@ class Int {
       highest = exact;
     }
     detail::require(detail::integers_in_order(lowest, range_.low) && detail::integers_in_order(range_.high, highest),
-                    "the range from {} to {} overflows its field, which holds {} to {}", range_.low, range_.high,
-                    lowest, highest);
-    detail::require(!detail::is_negative(step_), "the step is {}, but must be at least 1", step_);
+                    "the range from {} to {} overflows its field, which holds {} to {}", range_.low.text(),
+                    range_.high.text(), lowest.text(), highest.text());
+    detail::require(!detail::is_negative(step_), "the step is {}, but must be at least 1", step_.text());
     IntegerRange range = range_;
     range.step = *step_.as<std::uint64_t>();
     return detail::number_codec<Field>(range);

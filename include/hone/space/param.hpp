@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
@@ -27,6 +28,7 @@ struct ParamSpec {
   std::optional<std::string> parent{};
   std::vector<Value> parent_values{};
 
+  template <class = OnUse>
   std::optional<Condition> condition(const Schema& earlier) const {
     if (!parent) return std::nullopt;
     const auto d = earlier.find(*parent);
@@ -37,8 +39,7 @@ struct ParamSpec {
       const auto at = earlier[*d].find(value);
       require(at.has_value(), "parameter '{}' depends on '{}' being {}, but that is {}", name, *parent, value.quoted(),
               earlier[*d].describe());
-      if (std::ranges::find(condition.levels, at->level()) == condition.levels.end())
-        condition.levels.push_back(at->level());
+      if (!condition.holds_at(at->level())) condition.levels.push_back(at->level());
     }
     return condition;
   }

@@ -13,6 +13,7 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/fmt.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/space/codec.hpp>
@@ -40,11 +41,13 @@ struct ParamTable {
 // A sample of a space that is built at run time: its active parameters, by path.
 class Params {
  public:
-  Params() : Params(std::make_shared<detail::ParamTable>(), {}) {}
+  template <class Use = OnUse>
+  Params() : Params(std::make_shared<Later<detail::ParamTable, Use>>(), {}) {}
   Params(std::shared_ptr<const detail::ParamTable> table, Point point)
       : table_(std::move(table)), point_(std::move(point)) {}
 
   // False for an inactive parameter, an Optional that is off, and an unknown name.
+  template <class = OnUse>
   bool contains(std::string_view path) const {
     const Schema& schema = table_->schema;
     if (const auto d = schema.find(path)) return schema.active(point_, *d);
@@ -84,9 +87,13 @@ class Params {
   NamedValues values() const { return table_->schema.values(point_); }
   std::string text() const { return table_->schema.describe(point_); }
 
-  friend bool operator==(const Params& a, const Params& b) { return a.values() == b.values(); }
+  template <class = OnUse>
+  bool operator==(const Params& other) const {
+    return values() == other.values();
+  }
 
  private:
+  template <class = OnUse>
   std::any typed(std::string_view path) const {
     std::any value;
     const auto entry = table_->entries.find(path);
@@ -106,7 +113,8 @@ class Params {
 
 template <>
 struct fmt::formatter<hone::Params> : fmt::formatter<fmt::string_view> {
-  auto format(const hone::Params& params, format_context& context) const {
+  template <class Context>
+  auto format(const hone::Params& params, Context& context) const {
     return formatter<string_view>::format(params.text(), context);
   }
 };

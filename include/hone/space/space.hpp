@@ -13,6 +13,7 @@
 #include <vector>
 
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/space/codec.hpp>
@@ -24,7 +25,8 @@
 namespace hone {
 namespace detail {
 
-inline Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table) {
+template <class = OnUse>
+Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table) {
   return {std::move(layout),
           [table](Reading reading, const Params* /*base*/) {
             if (reading.allowed != nullptr) {
@@ -61,6 +63,10 @@ class Space {
   template <std::convertible_to<Param<T>>... Fields>
   explicit Space(T base, const Fields&... params) : base_(std::make_shared<const T>(std::move(base))) {
     codec_.decode = [own = base_](detail::Reading, const T* /*outer*/) { return *own; };
+    guess_ = [](const Space& space) {
+      std::string misfit;
+      return space.encode_what_fits(*space.base_, misfit);
+    };
     (add(params), ...);
   }
 
@@ -71,7 +77,8 @@ class Space {
   Space& add(const Param<T>& param) {
     const detail::ParamSpec& spec = param.spec;
     detail::require(!spec.name.empty(), "a parameter has an empty name");
-    detail::require(std::ranges::find(names_, spec.name) == names_.end(), "two parameters are named '{}'", spec.name);
+    detail::require(std::count(names_.begin(), names_.end(), spec.name) == 0, "two parameters are named '{}'",
+                    spec.name);
     const std::optional<Condition> condition = spec.condition(schema());
     detail::Layout layout = codec_.layout;
     const std::size_t offset = layout.graft(spec.name, spec.layout, condition);
@@ -135,10 +142,7 @@ class Space {
   }
 
   // The base value, if one was given, as a first guess. Fields that lie outside their domains are unset.
-  std::optional<Point> guess() const {
-    std::string misfit;
-    return base_ ? std::optional(encode_what_fits(*base_, misfit)) : std::nullopt;
-  }
+  std::optional<Point> guess() const { return base_ ? std::optional(guess_(*this)) : std::nullopt; }
 
   bool constrained() const { return codec_.layout.constrained || !rules_.empty(); }
 
@@ -176,7 +180,7 @@ class Space {
 
   Point encode_what_fits(const T& value, std::string& misfit) const {
     Point point(schema().size());
-    if (!point.empty()) codec_.encode(value, {point.data(), &schema()[0], &misfit});
+    if (!point.empty()) codec_.encode(value, {point.data(), &schema()[0], &misfit, &detail::encoder<Later<OnUse, T>>});
     return point;
   }
 
@@ -197,6 +201,7 @@ class Space {
   }
 
   std::shared_ptr<const T> base_;
+  Point (*guess_)(const Space&) = nullptr;  // set with the base, so that only then is encoding compiled
   detail::Codec<T> codec_{{}, nullptr, [](const T&, detail::Writing) {}};
   Rules rules_;
   std::vector<std::string> names_;

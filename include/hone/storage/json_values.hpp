@@ -57,8 +57,8 @@ struct JsonValues {
   }
 
   static Json from_value(const Value& value) {
-    if (const auto* x = std::get_if<double>(&value.variant())) return from_real(*x);
-    return std::visit([](const auto& held) { return Json(held); }, value.variant());
+    if (value.kind() == Value::Kind::real) return from_real(*value.as<double>());
+    return value.visit([](const auto& held) { return Json(held); });
   }
 
   static Value value(const Json& json) {

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <deque>
 #include <exception>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -22,6 +19,7 @@
 #include <hone/core/trial_context.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/point_source.hpp>
+#include <hone/study/start_queue.hpp>
 #include <hone/study/stopping.hpp>
 #include <hone/study/trials.hpp>
 
@@ -32,16 +30,11 @@ class Engine final : public Job {
  public:
   using Objective = std::function<Values(const Point&, TrialContext&)>;
 
-  struct Start {
-    Point point;
-    std::optional<Outcome> outcome;
-  };
-
   // A trial is given up once the process has died this often while it ran.
   static constexpr int most_deaths = 3;
 
-  // `results` must outlive the engine.
-  Engine(Results& results, const AnySearcher& searcher, const Options& options, std::vector<Start> starts)
+  // `results` must outlive the engine. `starts` may be null.
+  Engine(Results& results, const AnySearcher& searcher, const Options& options, std::unique_ptr<detail::Starts> starts)
       : history_(results.history_),
         stop_reason_(results.stop_reason_),
         stopping_(options, searcher.is_exhaustive()),
@@ -50,13 +43,13 @@ class Engine final : public Job {
         pruner_(options.pruner),
         executor_(options.executor),
         planned_(stopping_.planned(searcher.most_trials(history_.problem()))),
-        progress_(options.progress) {
+        progress_(options.progress),
+        starts_(std::move(starts)) {
     executor_.coordinate([&] {
-      Description study{"", options.fingerprint};
-      study.include("searcher", searcher.describe());
-      journal_ = options.journal.open(history_.problem(), study.settings, ledger_);
-      resume();
-      enter(std::move(starts));
+      if (options.journal) resume(searcher, options);
+      if (starts_)
+        starts_->begin(history_, [this](const Point& point, const Outcome& outcome,
+                                        std::optional<std::size_t> earlier) { enter_known(point, outcome, earlier); });
       on_trial_ = options.on_trial;
     });
   }
@@ -84,7 +77,7 @@ class Engine final : public Job {
   }
 
   // Batches begin at multiples of their size, so a resumed one is made up just as it would have been.
-  std::vector<Task> next_batch(std::size_t size) override {
+  [[gnu::cold]] std::vector<Task> next_batch(std::size_t size) override {
     const std::scoped_lock lock(mutex_);
     batch_ = size;
     if (retries_.empty() && history_.size() % size == 0) ledger_.release();
@@ -119,7 +112,7 @@ class Engine final : public Job {
     }
   }
 
-  void finish(std::size_t number, Outcome outcome) override {
+  [[gnu::noinline]] void finish(std::size_t number, Outcome outcome) override {
     const std::scoped_lock lock(mutex_);
     if (outcome.state == TrialState::interrupted) stop(stopping_.urgent());
     if (outcome.fatal && !fatal_error_) {
@@ -130,7 +123,7 @@ class Engine final : public Job {
     try {
       if (journal_) journal_->finished(number, outcome, batch_);
     } catch (const Error& error) {  // the result is still good, so it is kept in memory and in the message
-      const std::string result = outcome.values.empty() ? "no value" : Value(outcome.values[0]).text();
+      const std::string result = outcome.values.empty() ? "no value" : fmt::format("{}", outcome.values[0]);
       ledger_.finish(number, std::move(outcome), 0);
       detail::fail("{}. Trial {} ({}) gave {}, which is not saved", error.what(), number,
                    history_.schema().describe(history_[number].point), result);
@@ -153,7 +146,7 @@ class Engine final : public Job {
     if (journal_) journal_->abandon();
   }
 
-  void adopt(std::vector<Record> trials, StopReason reason) override {
+  [[gnu::cold]] void adopt(std::vector<Record> trials, StopReason reason) override {
     for (Record& trial : trials) {
       if (trial.number < history_.size()) continue;
       history_.start(std::move(trial.point), trial.worker, trial.started);
@@ -179,72 +172,66 @@ class Engine final : public Job {
     if (on_trial_(trial) == Next::stop) stop(StopReason::callback);
   }
 
-  bool is_suspect(std::size_t number) const { return suspects_.contains(number); }
+  bool is_suspect(std::size_t number) const { return std::count(suspects_.begin(), suspects_.end(), number) > 0; }
 
-  // Lines up what an earlier run left unfinished, suspects first.
-  void resume() {
+  // Replays the journal, and lines up what an earlier run left unfinished, suspects first.
+  [[gnu::cold]] void resume(const AnySearcher& searcher, const Options& options) {
+    journal_ = options.journal.open(history_.problem(), searcher.describe(), options.fingerprint, ledger_);
     for (std::size_t number = 0; number < history_.size(); ++number) {
       earlier_runs_ = std::max(earlier_runs_, history_[number].started + history_[number].duration);
     }
     stopping_.forgive_failures();
-    std::vector<std::size_t> unfinished = history_.pending();
-    std::erase_if(unfinished, [&](std::size_t number) { return ledger_.holds(number); });
+    std::vector<std::size_t> unfinished;
+    std::vector<std::size_t> others;
+    for (const std::size_t number : history_.pending()) {
+      if (!ledger_.holds(number)) unfinished.push_back(number);
+    }
     for (const std::size_t number : unfinished) {
       const int deaths = ledger_.deaths(number);
+      Outcome ending{.state = TrialState::interrupted};
       if (deaths >= most_deaths) {
-        finish(number, {.state = TrialState::failed,
-                        .error = fmt::format("the process died {} times during this trial", deaths)});
+        ending.state = TrialState::failed;
+        ending.error = fmt::format("the process died {} times during this trial", deaths);
+        finish(number, std::move(ending));
         continue;
       }
-      history_.finish(number, {.state = TrialState::interrupted});
+      history_.finish(number, std::move(ending));
       const bool suspect = deaths == most_deaths - 1;
-      retries_.insert(suspect ? retries_.begin() + std::ssize(suspects_) : retries_.end(), number);
-      if (suspect) suspects_.insert(number);
+      (suspect ? suspects_ : others).push_back(number);
+    }
+    for (const auto* numbers : {&suspects_, &others}) {
+      for (const std::size_t number : *numbers) retries_.push_back(number);
     }
   }
 
-  // Known scores go in first, so that every proposal can use them. What an earlier run has entered is passed over.
-  void enter(std::vector<Start> starts) {
-    if (starts.empty()) return;
-    std::unordered_map<Point, std::deque<std::size_t>, PointHash> earlier;
-    for (const Start& start : starts) earlier[start.point];
-    for (std::size_t number = 0; number < history_.size(); ++number) {
-      if (const auto found = earlier.find(history_[number].point); found != earlier.end())
-        found->second.push_back(number);
+  // An earlier run may have died between starting it and entering its outcome.
+  [[gnu::cold]] void enter_known(const Point& point, const Outcome& outcome, std::optional<std::size_t> earlier) {
+    if (earlier) {
+      const auto retry = std::find(retries_.begin(), retries_.end(), *earlier);
+      if (retry == retries_.end()) return;
+      retries_.erase(retry);
     }
-    for (Start& start : starts) {
-      if (!start.outcome) continue;
-      std::deque<std::size_t>& numbers = earlier[start.point];
-      const std::size_t number = numbers.empty() ? history_.size() : numbers.front();
-      if (numbers.empty() || std::erase(retries_, number) > 0)
-        finish(launch(number, start.point, 0).number, *start.outcome);
-      if (!numbers.empty()) numbers.pop_front();
-    }
-    for (Start& start : starts) {
-      if (start.outcome) continue;
-      std::deque<std::size_t>& numbers = earlier[start.point];
-      numbers.empty() ? queued_.push_back(std::move(start.point)) : numbers.pop_front();
-    }
+    finish(launch(earlier.value_or(history_.size()), point, 0).number, outcome);
   }
 
-  std::optional<Task> begin_trial(int worker) {
+  [[gnu::noinline]] std::optional<Task> begin_trial(int worker) {
     if (!progress_.is_open()) progress_.open(history_, planned_, stopping_.max_time());
     stop(stopping_.reason());
     if (stop_reason_ != StopReason::none) return std::nullopt;
     if (!retries_.empty()) {
       const std::size_t number = retries_.front();
-      retries_.pop_front();
+      retries_.erase(retries_.begin());
       return launch(number, history_[number].point, worker);
     }
     if (stopping_.budget_spent(history_)) return stop(StopReason::max_trials);
-    while (!queued_.empty() && !history_.admits(queued_.front())) queued_.pop_front();
-    const Proposal proposal = queued_.empty() ? source_.next(history_) : Proposal(std::move(queued_.front()));
-    if (!queued_.empty()) queued_.pop_front();
+    if (const Point* start = starts_ ? starts_->next(history_) : nullptr)
+      return launch(history_.size(), *start, worker);
+    const Proposal proposal = source_.next(history_);
     if (proposal.stop) return stop(*proposal.stop);
     return launch(history_.size(), *proposal.point, worker);
   }
 
-  Task launch(std::size_t number, const Point& point, int worker) {
+  [[gnu::noinline]] Task launch(std::size_t number, const Point& point, int worker) {
     const Seconds at = earlier_runs_ + stopping_.elapsed();
     if (journal_) journal_->started(number, point, worker, at);
     ledger_.started(number, point, worker, at);
@@ -269,12 +256,13 @@ class Engine final : public Job {
   AnyExecutor executor_;
   std::optional<std::size_t> planned_;
   detail::ProgressDisplay progress_;
+  std::unique_ptr<detail::Starts> starts_;
   Callback on_trial_;
   Objective objective_;
   std::unique_ptr<TrialLog> journal_;
-  std::deque<Point> queued_;
-  std::deque<std::size_t> retries_;
-  std::set<std::size_t> suspects_;
+
+  std::vector<std::size_t> retries_;
+  std::vector<std::size_t> suspects_;
   std::size_t batch_ = 0;
   std::size_t objectives_ = 0;  // the history learns it later, when a batch is held back
   Seconds earlier_runs_{};

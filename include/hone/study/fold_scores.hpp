@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 #include <variant>
 
 #include <hone/core/record.hpp>
@@ -11,7 +12,7 @@ namespace hone::detail {
 inline std::span<const double> fold_scores(const Record& trial) {
   for (const auto& [name, item] : trial.extras) {
     if (!name.starts_with("mean_test_")) continue;
-    const auto* series = std::get_if<Extras::Series>(trial.extras.find(name.substr(5)));
+    const auto* series = std::get_if<Extras::Series>(trial.extras.find(std::string_view(name).substr(5)));
     return series != nullptr && series->size() > 1 ? std::span<const double>(*series) : std::span<const double>();
   }
   return {};

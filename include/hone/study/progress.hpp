@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cmath>
 #include <condition_variable>
@@ -41,25 +40,27 @@ struct ProgressStatus {
   std::optional<Seconds> max_time{};
 
   // The parts that matter least go first when it is too wide.
-  std::string line(Seconds elapsed, std::size_t width) const {
+  [[gnu::cold]] std::string line(Seconds elapsed, std::size_t width) const {
     const double rate = to_double(done - done_earlier) / std::max(elapsed.count(), 1e-9);
     std::optional<Seconds> left;
     if (total && rate > 0) left = Seconds(to_double(*total - std::min(done, *total)) / rate);
     if (max_time) left = std::min(left.value_or(*max_time), std::max(*max_time - elapsed, Seconds{}));
 
-    const std::string count = total ? fmt::format("{}/{}", done, *total) : std::to_string(done);
-    const std::string value = best ? "  best " + brief(Value(*best)) : "";
-    const std::string failures = failed > 0 ? fmt::format("  {} failed", failed) : "";
-    const std::string pace = rate == 0  ? "  " + brief(elapsed) + " so far"
-                             : rate < 1 ? "  " + brief(Seconds(1 / rate)) + " each"
-                                        : fmt::format("  {:.{}f}/s", rate, rate < 10 ? 1 : 0);
-    const std::string end = left && *left > Seconds{} ? "  " + brief(Seconds(std::ceil(left->count()))) + " left" : "";
-    const std::array versions{count + " trials" + value + failures + pace + end, count + value + pace + end,
-                              count + value + end, count + value};
-    for (const std::string& text : versions) {
+    const std::string count = total ? fmt::format("{}/{}", done, *total) : fmt::format("{}", done);
+    std::string value;
+    std::string failures;
+    std::string end;
+    if (best) value = fmt::format("  best {}", brief(*best));
+    if (failed > 0) failures = fmt::format("  {} failed", failed);
+    if (left && *left > Seconds{}) end = fmt::format("  {} left", brief(Seconds(std::ceil(left->count()))));
+    const std::string pace = rate >= 1 ? fmt::format("  {:.{}f}/s", rate, rate < 10 ? 1 : 0)
+                                       : fmt::format("  {} {}", brief(rate == 0 ? elapsed : Seconds(1 / rate)),
+                                                     rate == 0 ? "so far" : "each");
+    for (const char* parts : {"{0} trials{1}{2}{3}{4}", "{0}{1}{3}{4}", "{0}{1}{4}", "{0}{1}"}) {
+      std::string text = fmt::format(fmt::runtime(parts), count, value, failures, pace, end);
       if (text.size() <= width) return text;
     }
-    return count.substr(0, width);
+    return fmt::format("{:.{}}", count, width);
   }
 };
 
@@ -79,7 +80,8 @@ class ProgressDisplay {
   bool is_open() const { return open_; }
 
   // Not before the first trial, since worker processes must be forked before there is any thread.
-  void open(const History& history, std::optional<std::size_t> total, std::optional<Seconds> max_time) {
+  [[gnu::noinline]] void open(const History& history, std::optional<std::size_t> total,
+                              std::optional<Seconds> max_time) {
     open_ = true;
     began_ = Clock::now();
     status_ = {.done = history.finished().size(),
@@ -103,7 +105,7 @@ class ProgressDisplay {
   }
 
   // Leaves the last state on the screen, if there was a line at all.
-  void close() {
+  [[gnu::noinline]] void close() {
     if (!ticker_.joinable()) return;
     {
       const std::scoped_lock lock(mutex_);
@@ -124,29 +126,29 @@ class ProgressDisplay {
     status_.best = history.problem().directions.sign() * history.mean_loss(*history.best());
   }
 
-  static std::string row(const History& history, const Record& trial) {
+  [[gnu::cold]] static std::string row(const History& history, const Record& trial) {
     const bool new_best = history.objectives() == 1 && history.best() == &trial;
     const std::string result = trial.succeeded()                     ? brief(trial.values)
                                : trial.state == TrialState::complete ? "infeasible"
                                                                      : std::string(to_string(trial.state));
     return fmt::format("{} trial {:<4} {:<12} {:>9}  {}{}\n", new_best ? '*' : ' ', trial.number, result,
                        brief(trial.duration), brief(history.schema().values(trial.point)),
-                       trial.error.empty() ? "" : "  (" + one_line(trial.error) + ')');
+                       trial.error.empty() ? "" : fmt::format("  ({})", one_line(trial.error)));
   }
 
-  static std::string fold_rows(const Record& trial) {
+  [[gnu::cold]] static std::string fold_rows(const Record& trial) {
     const auto scores = fold_scores(trial);
     const auto* times = std::get_if<Extras::Series>(trial.extras.find("fit_seconds"));
     std::string rows;
     for (std::size_t fold = 0; fold < scores.size(); ++fold) {
       const std::string time = times != nullptr && fold < times->size() ? brief(Seconds((*times)[fold])) : "";
-      rows += fmt::format("    fold {:<3} {:<12} {:>9}\n", fold, brief(Value(scores[fold])), time);
+      rows += fmt::format("    fold {:<3} {:<12} {:>9}\n", fold, brief(scores[fold]), time);
     }
     return rows;
   }
 
   // A log gets a line now and then instead.
-  void tick() {
+  [[gnu::cold]] void tick() {
     const auto interval = std::chrono::milliseconds(terminal_width() > 0 ? 200 : 10'000);
     std::unique_lock lock(mutex_);
     for (auto pause = std::chrono::milliseconds(1000); !wake_.wait_for(lock, pause, [&] { return closing_; });
@@ -157,10 +159,11 @@ class ProgressDisplay {
 
   // The line stops a cell short of the edge, so it never wraps. The cursor is left at its start, so that whatever
   // the program prints takes its place.
-  void draw(bool last) {
+  [[gnu::cold]] void draw(bool last) {
     const std::size_t width = terminal_width();
     const std::string text = status_.line(Clock::now() - began_, width > 0 ? width - 1 : 200);
-    std::fputs((width > 0 ? '\r' + text + "\x1b[K" + (last ? '\n' : '\r') : text + '\n').c_str(), stderr);
+    std::fputs(fmt::format(fmt::runtime(width > 0 ? "\r{}\x1b[K{}" : "{}\n"), text, last ? '\n' : '\r').c_str(),
+               stderr);
     drawn_ = true;
   }
 

@@ -7,7 +7,6 @@
 #include <string>
 #include <typeinfo>
 #include <utility>
-#include <vector>
 
 #include <hone/core/error.hpp>
 #include <hone/core/searcher.hpp>
@@ -19,22 +18,6 @@
 #include <hone/study/trials.hpp>
 
 namespace hone {
-namespace detail {
-
-// Samples what a starting point leaves out.
-inline Engine::Start complete_start(const Problem& problem, const Point& given, const std::optional<Outcome>& outcome,
-                                    Rng rng) {
-  const bool whole = problem.schema.contains(given);
-  require(whole || !outcome, "it has a score, so it must give every active parameter");
-  for (int draw = 0; draw < (whole ? 1 : 100'000); ++draw) {
-    Point point = given;
-    problem.schema.complete(point, rng);
-    if (problem.allows(point)) return {std::move(point), outcome};
-  }
-  fail("the space's `where` rules it out");
-}
-
-}  // namespace detail
 
 // A search that you drive, by ask and tell or with `run`. Several threads may ask and tell at once.
 template <class T>
@@ -99,7 +82,7 @@ class Study {
     State(std::shared_ptr<const Space<T>> own_space, const AnySearcher& searcher, const Options& options)
         : space(std::move(own_space)),
           trials(problem(options), [shared = space](const Point& point) { return shared->decode(point); }),
-          engine(trials, searcher, options, starts(options)) {}
+          engine(trials, searcher, options, StartingPoint::queue(options.start, trials.history().problem(), *space)) {}
 
     Problem problem(const Options& options) const {
       detail::require(options.on_trial.accepts(typeid(Trial<T>)),
@@ -111,19 +94,6 @@ class Study {
                       .guess = space->guess()};
       if (space->constrained()) problem.rule = [shared = space](const Point& point) { return shared->allows(point); };
       return problem;
-    }
-
-    std::vector<Engine::Start> starts(const Options& options) const {
-      std::vector<Engine::Start> located;
-      for (const StartingPoint& start : options.start) {
-        try {
-          located.push_back(detail::complete_start(trials.history().problem(), start.locate(*space), start.outcome,
-                                                   Rng(options.seed.value, ~located.size())));
-        } catch (const Error& error) {
-          detail::fail("starting point {}: {}", located.size() + 1, error.what());
-        }
-      }
-      return located;
     }
 
     std::shared_ptr<const Space<T>> space;

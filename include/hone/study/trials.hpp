@@ -4,7 +4,6 @@
 #include <iterator>
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -113,15 +112,19 @@ class Results {
   template <class = OnUse>
   Successes successes() const {
     Successes all;
-    std::unordered_map<Point, std::pair<std::size_t, double>, PointHash> seen;  // with repeats: the place and count
+    std::vector<std::size_t> places(size());  // with repeats, by the first trial at a point
+    std::vector<double> counts(size());
     for (std::size_t number = 0; number < size(); ++number) {
       const Record& trial = history_[number];
       if (!trial.succeeded()) continue;
       Values losses = losses_of(history_, trial);
       if (history_.problem().repeats) {
-        auto& [place, count] = seen.try_emplace(trial.point, all.numbers.size(), 0).first->second;
-        if (++count > 1) {
-          Values& mean = all.losses[place];
+        const std::size_t first = history_.first_at(trial.point)->number;
+        const double count = ++counts[first];
+        if (count == 1) {
+          places[first] = all.numbers.size();
+        } else {
+          Values& mean = all.losses[places[first]];
           for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += losses[k] / count - mean[k] / count;
           continue;
         }

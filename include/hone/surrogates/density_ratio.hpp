@@ -39,9 +39,7 @@ class DensityRatio {
   // Higher is more promising. The others count for a little more, so that a crowded place loses its appeal.
   // The good trials of a front are chosen to lie apart, and need no such help.
   double score(const Point& point) const {
-    std::vector<float> row;
-    row.reserve(point.size());
-    append_unit_row(history_->schema(), point, row);
+    const std::vector<float> row = unit_row(history_->schema(), point);
     return good_.log_density(row) - (history_->objectives() > 1 ? 1 : 1.2) * others_.log_density(row);
   }
 
@@ -123,7 +121,7 @@ class DensityRatio {
     std::vector<UnitRow> rows;
     for (const auto* numbers : {&history.pending(), &history.finished()}) {
       for (std::size_t i = numbers->size(); i-- > 0 && rows.size() < most_others;) {
-        if (std::ranges::find(good, (*numbers)[i]) == good.end()) rows.push_back(table[(*numbers)[i]]);
+        if (std::count(good.begin(), good.end(), (*numbers)[i]) == 0) rows.push_back(table[(*numbers)[i]]);
       }
     }
     return rows;

@@ -7,15 +7,18 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/surrogates/evidence.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/space_model.hpp>
 
-namespace hone::detail {
+namespace hone {
+namespace detail {
 
 // A point of another space in this one, by path and value. A number out of range moves to the nearest bound.
 // What has no counterpart is unset.
-inline Point carry_over(const Schema& from, const Point& point, const Schema& to) {
+template <class = OnUse>
+Point carry_over(const Schema& from, const Point& point, const Schema& to) {
   Point carried(to.size());
   for (std::size_t source = 0; source < from.size(); ++source) {
     const auto d = to.find(from[source].path);
@@ -46,8 +49,8 @@ struct EarlierStudy {
 
   EarlierStudy(const History& earlier, const Schema& schema, const Profile<Scalar>& kernel) {
     require(earlier.objectives() <= 1, "the earlier study has {} objectives, but must have one", earlier.objectives());
-    require(std::ranges::any_of(schema,
-                                [&](const Dimension& each) { return earlier.schema().find(each.path).has_value(); }),
+    require(std::any_of(schema.begin(), schema.end(),
+                        [&](const Dimension& each) { return earlier.schema().find(each.path).has_value(); }),
             "the earlier study shares no parameter's path with this one");
     if (earlier.best() == nullptr) return;
     const auto carried = [&](std::size_t number) {
@@ -60,7 +63,7 @@ struct EarlierStudy {
     leaders.update(earlier);
     std::vector<Standing> sample = leaders.best();
     for (const std::size_t number : earlier.finished()) {
-      if (sample.size() < 96 && std::ranges::find(sample, number, &Standing::number) == sample.end()) {
+      if (sample.size() < 96 && !includes(sample, number)) {
         sample.push_back(earlier.standing(earlier[number]));
       }
     }
@@ -76,4 +79,31 @@ struct EarlierStudy {
   }
 };
 
-}  // namespace hone::detail
+}  // namespace detail
+
+// The trials of a related study, or none. Only a program that gives some compiles what learns from them.
+class EarlierTrials {
+ public:
+  using Lessons = detail::EarlierStudy<float>;
+
+  EarlierTrials() = default;
+
+  template <class Use = OnUse>
+  EarlierTrials(const History& history)
+      : history_(std::make_shared<const Later<History, Use>>(history)),
+        learn_([](const History& earlier, const Schema& schema, const detail::Profile<float>& kernel) {
+          return Later<Lessons, Use>(earlier, schema, kernel);
+        }) {}
+
+  std::size_t size() const { return history_ ? history_->size() : 0; }
+
+  Lessons lessons_for(const Schema& schema, const detail::Profile<float>& kernel) const {
+    return history_ ? learn_(*history_, schema, kernel) : Lessons();
+  }
+
+ private:
+  std::shared_ptr<const History> history_;
+  Lessons (*learn_)(const History&, const Schema&, const detail::Profile<float>&) = nullptr;
+};
+
+}  // namespace hone

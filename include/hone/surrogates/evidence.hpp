@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/spread.hpp>
 #include <hone/surrogates/unit_table.hpp>
 #include <hone/surrogates/warp.hpp>
 
@@ -23,11 +24,11 @@ struct Evidence {
   bool informative = false;  // not all are the same
 
   void standardise() {
-    const Standardiser scale(targets);
-    for (double& target : targets) target = scale(target);
-    zero = scale(0);
-    informative = scale.deviation > 0;
-    noisiness.assign(targets.size(), 0);
+    const Spread spread(targets);
+    for (double& target : targets) target = spread.standardised(target);
+    zero = spread.standardised(0);
+    informative = spread.deviation > 0;
+    noisiness = std::vector<double>(targets.size());
   }
 };
 
@@ -44,7 +45,7 @@ inline Evidence loss_evidence(const History& history, std::span<const Standing> 
   const bool trade_offs = history.objectives() > 1;  // the whole front matters, and not only each objective's best
   evidence.targets = warp_losses(losses, trade_offs ? 1 : 0.27);
   const double middle = typical_size(evidence.targets);
-  const double worst = middle > 0 ? *std::ranges::max_element(evidence.targets) : 1;
+  const double worst = middle > 0 ? *std::max_element(evidence.targets.begin(), evidence.targets.end()) : 1;
   for (std::size_t i = losses.size(); i < sample.size(); ++i) {
     const double share = to_double(i - losses.size()) / to_double(sample.size() - losses.size());
     evidence.targets.push_back(sample[i].tier == Standing::Tier::pruned ? middle + share * (worst - middle) : worst);

@@ -2,16 +2,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <concepts>
 #include <cstddef>
 #include <limits>
 #include <numbers>
-#include <type_traits>
+#include <span>
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen_cholesky.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/pack.hpp>
+#include <hone/surrogates/cholesky.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>
 
@@ -20,88 +23,81 @@ namespace hone::detail {
 // Points as a Gaussian process sees them, one in each row.
 template <class Scalar>
 struct GpInputs {
-  using Table = Eigen::Array<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
+  PackedColumns<Scalar> x;       // an inactive number is at mid-range, and an inactive choice is an option of its own
+  PackedColumns<Scalar> active;  // 1 or 0
+  PackedColumns<Scalar>
+      basis;  // further features, on which the function depends linearly, with standard normal weights
 
-  Table x;       // an inactive number is at mid-range, and an inactive choice is an option of its own
-  Table active;  // 1 or 0
-  Table basis;   // further features, on which the function depends linearly, with standard normal weights
-
-  Eigen::Index rows() const { return x.rows(); }
+  GpInputs(std::size_t rows, std::size_t columns, std::size_t features)
+      : x(rows, columns), active(rows, columns), basis(rows, features) {}
 };
 
 template <class Scalar>
 struct GpData {
-  GpInputs<Scalar> inputs{};
-  std::vector<bool> categorical{};  // by column: any two options are at distance 1
+  GpInputs<Scalar> inputs;
+  ColumnFlags categorical{};        // any two options are at distance 1
   std::vector<double> targets{};    // with prior mean 0
   std::vector<double> noisiness{};  // each target's multiple of the uneven noise, which adds to the plain noise
+};
+
+struct GpPosterior {
+  std::vector<double> means;
+  std::vector<double> variances;  // of the function, without the noise
 };
 
 // Kernels are evaluated in Scalar, where float is twice as fast. The factorisation is always in double.
 template <class Scalar>
 class GaussianProcess {
  public:
-  struct Posterior {
-    Lane<Scalar> mean;
-    Lane<Scalar> variance;  // of the function, without the noise
-  };
-
   GaussianProcess(GpData<Scalar> data, Profile<Scalar> kernel)
-      : data_(std::move(data)), kernel_(std::move(kernel)), layout_{data_.inputs.x.cols()}, n_(data_.inputs.rows()) {}
+      : data_(std::move(data)),
+        kernel_(std::move(kernel)),
+        layout_{data_.inputs.x.columns()},
+        n_(data_.inputs.x.rows()) {}
 
   const std::vector<double>& logs() const { return logs_; }
   double log_likelihood() const { return log_likelihood_; }
 
   // The variance of the noise in one target.
   double noise_of(std::size_t row) const {
-    return std::exp(logs_[to_size(layout_.noise())]) +
-           std::exp(logs_[to_size(layout_.uneven_noise())]) * data_.noisiness[row];
+    return values_[layout_.noise()] + values_[layout_.uneven_noise()] * data_.noisiness[row];
   }
 
   // Conditions on the data under these parameters. If asked, gives the log likelihood's gradient in their logarithms.
-  void condition(std::vector<double> logs, std::vector<double>* gradient = nullptr) {
-    logs_ = std::move(logs);
-    if (gaps_.size() == 0) pair_up();
-    const Eigen::Index columns = layout_.columns;
-    Table effects(gradient != nullptr ? gaps_.rows() : 0, columns);
-    Table effect_slopes(effects.rows(), columns);
-    Lane<Scalar> total = basis_products_;
-    Lane<Scalar> distances = Lane<Scalar>::Zero(gaps_.rows());
-    Lane<Scalar> k;
-    Lane<Scalar> slope;
-    for (Eigen::Index d = 0; d < columns; ++d) {
-      const Lane<Scalar> gaps = gaps_.col(d);
-      distances += precision(d) * gaps;
-      effect(d, gaps, k, gradient != nullptr ? &slope : nullptr);
-      k *= both_active_.col(d);
-      total += k;
-      if (gradient == nullptr) continue;
-      effects.col(d) = k;
-      effect_slopes.col(d) = slope * both_active_.col(d);
+  void condition(const std::vector<double>& logs, std::vector<double>* gradient = nullptr) {
+    values_ = logs_ = logs;
+    for (double& value : values_) value = std::exp(value);
+    if (gaps_.rows() == 0) pair_up();
+    const std::size_t pairs = gaps_.padded_rows();
+    const std::size_t joint = gradient != nullptr ? layout_.columns : 0;  // each column's term is kept before this one
+    Table terms(pairs, joint + 1);
+    Table slopes(gradient != nullptr ? pairs : 0, joint + 1);
+    std::vector<Scalar> total = basis_products_;
+    std::vector<Scalar> distances(pairs);
+    for (std::size_t d = 0; d < layout_.columns; ++d) {
+      add_multiple(distances, precision(d), gaps_[d]);
+      if (!has_effect(d)) continue;
+      Scalar* const term = terms[std::min(d, joint)];
+      effect(d, {gaps_[d], pairs}, term, gradient != nullptr ? slopes[d] : nullptr);
+      for (std::size_t i = 0; i < pairs; i += Lanes::size)
+        (Lanes::load(term + i) * Lanes::load(both_active_[d] + i)).add_to(&total[i]);
     }
-    kernel_(distances, k, gradient != nullptr ? &slope : nullptr);
-    total += value(layout_.signal()) * k;
-    factorise(total);
-    if (gradient == nullptr) return;
-
-    // Each derivative is half the trace of (alpha alpha' - K^-1) dK.
-    gradient->assign(logs_.size(), 0);
-    const auto at = gradient->begin();
-    const Lane<Scalar> weights = trace_weights(at[layout_.noise()], at[layout_.uneven_noise()]);
-    at[layout_.signal()] = value(layout_.signal()) * (weights * k).sum();
-    slope *= value(layout_.signal()) * weights;
-    for (Eigen::Index d = 0; d < columns; ++d) {
-      const double through_effect = (weights * effect_slopes.col(d)).sum();
-      at[d] = precision(d) * (slope * gaps_.col(d)).sum() + through_effect;
-      at[layout_.effect(d)] = (weights * effects.col(d)).sum();
-      at[layout_.effect_scale()] += through_effect;
-    }
+    kernel_(distances, 1, value(layout_.signal()), terms[joint], gradient != nullptr ? slopes[joint] : nullptr);
+    add_multiple(total, 1, terms[joint]);
+    Cholesky<Exact> factor = factorise(total);
+    if (gradient != nullptr)
+      *gradient = likelihood_gradient(factor, terms, slopes);
+    else
+      factor_ = Cholesky<Scalar>(std::move(factor));
   }
 
   // Climbs towards the most probable parameters from the prior's mean, by the signs of the gradient (Rprop).
   // Few steps also keep it from reading too much into few points.
   std::vector<double> most_probable(int steps) {
-    const GpPrior prior(data_.categorical, data_.inputs.active.sum() / to_double(n_));
+    const Table& active = data_.inputs.active;
+    double active_cells = 0;
+    for (const Scalar* cell = active[0]; cell != active[layout_.columns]; ++cell) active_cells += *cell;
+    const GpPrior prior(data_.categorical, active_cells / to_double(n_));
     std::vector<double> logs = prior.means;
     std::vector<double> strides = prior.deviations;
     for (double& stride : strides) stride *= 0.4;
@@ -120,145 +116,236 @@ class GaussianProcess {
     return logs;
   }
 
-  Posterior predict(const GpInputs<Scalar>& at) const {
-    const Eigen::Index rows = at.rows();
-    Lane<Scalar> prior_variance = Lane<Scalar>::Constant(rows, value(layout_.signal()));
-    Lane<Scalar> total = Lane<Scalar>::Zero(rows * n_);
-    Lane<Scalar> distances = total;
-    Lane<Scalar> gaps(rows * n_);
-    Lane<Scalar> k;
-    for (Eigen::Index d = 0; d < layout_.columns; ++d) {
-      for (Eigen::Index j = 0; j < n_; ++j)
-        gaps.segment(j * rows, rows) = (at.x.col(d) - data_.inputs.x(j, d)).square();
-      if (data_.categorical[to_size(d)]) gaps = gaps.min(Scalar{1});
-      distances += precision(d) * gaps;
-      effect(d, gaps, k, nullptr);
-      for (Eigen::Index j = 0; j < n_; ++j) {
-        if (data_.inputs.active(j, d) != 0)
-          total.segment(j * rows, rows) += k.segment(j * rows, rows) * at.active.col(d);
+  // After conditioning without a gradient.
+  GpPosterior predict(const GpInputs<Scalar>& at) const {
+    const std::size_t rows = at.x.rows();
+    GpPosterior posterior{std::vector<double>(rows), std::vector<double>(rows)};
+    for (std::size_t first = 0; first < rows; first += width) {
+      std::vector<Scalar> strip = covariances(at, first);
+      factor_.whiten(strip.data());
+      Table sums(width, 2);
+      for (std::size_t i = 0; i < strip.size(); i += Lanes::size) {
+        const Lanes white = Lanes::load(&strip[i]);
+        (white * static_cast<Scalar>(white_targets_[i / width])).add_to(sums[0] + i % width);
+        white.squared().add_to(sums[1] + i % width);
       }
-      prior_variance += value(layout_.effect(d)) * at.active.col(d);
+      for (std::size_t row = first; row < std::min(first + width, rows); ++row) {
+        posterior.means[row] = sums[0][row - first];
+        posterior.variances[row] = std::max(0.0, prior_variance(at, row) - sums[1][row - first]);
+      }
     }
-    kernel_(distances, k, nullptr);
-    total += value(layout_.signal()) * k;
-    for (Eigen::Index b = 0; b < at.basis.cols(); ++b) {
-      for (Eigen::Index j = 0; j < n_; ++j) total.segment(j * rows, rows) += at.basis.col(b) * data_.inputs.basis(j, b);
-      prior_variance += at.basis.col(b).square();
-    }
-
-    Matrix whitened(rows, n_);
-    whitened.noalias() = Eigen::Map<const Matrix>(total.data(), rows, n_) * whitener_;
-    Posterior posterior{Lane<Scalar>::Zero(rows), std::move(prior_variance)};
-    for (Eigen::Index j = 0; j < n_; ++j) {
-      posterior.mean += whitened.col(j).array() * static_cast<Scalar>(white_targets_[j]);
-      posterior.variance -= whitened.col(j).array().square();
-    }
-    posterior.variance = posterior.variance.max(Scalar{0});
     return posterior;
   }
 
- private:
-  using Table = typename GpInputs<Scalar>::Table;
-  using Matrix = Eigen::Matrix<Scalar, Eigen::Dynamic, Eigen::Dynamic>;
-  using Exact = Eigen::Matrix<std::common_type_t<Scalar, double>, Eigen::Dynamic, Eigen::Dynamic>;
-  using ExactVector = Eigen::Matrix<typename Exact::Scalar, Eigen::Dynamic, 1>;
-
-  Scalar value(Eigen::Index i) const { return static_cast<Scalar>(std::exp(logs_[to_size(i)])); }
-  Scalar precision(Eigen::Index d) const { return 1 / (value(d) * value(d)); }
-
-  // Column d's own term and, unless null, its derivative in the log length scale. Options are unrelated in it.
-  void effect(Eigen::Index d, const Lane<Scalar>& gaps, Lane<Scalar>& k, Lane<Scalar>* slope) const {
-    const Scalar size = value(layout_.effect(d));
-    if (data_.categorical[to_size(d)]) {
-      k = size * (Scalar{1} - gaps);
-      if (slope != nullptr) slope->setZero(gaps.size());
-      return;
+  // The means alone cost n a point, and not n squared. This sum cancels too much for float.
+  std::vector<double> means(const GpInputs<Scalar>& at) const
+    requires std::same_as<Scalar, double>
+  {
+    std::vector<double> found(at.x.padded_rows());
+    for (std::size_t first = 0; first < at.x.rows(); first += width) {
+      const std::vector<Scalar> strip = covariances(at, first);
+      for (std::size_t i = 0; i < strip.size(); i += Lanes::size)
+        (Lanes::load(&strip[i]) * alpha_[i / width]).add_to(&found[first + i % width]);
     }
-    const Scalar scale = value(layout_.effect_scale());
-    const Lane<Scalar> distances = gaps * (precision(d) / (scale * scale));
-    kernel_(distances, k, slope);
-    k *= size;
-    if (slope != nullptr) *slope *= size * distances;
+    found.resize(at.x.rows());
+    return found;
+  }
+
+ private:
+  using Exact = Later<double, Scalar>;
+  using Lanes = Pack<Scalar>;
+  using Table = PackedColumns<Scalar>;
+
+  static constexpr std::size_t width = Table::strip;
+  static constexpr std::size_t exact_width = Cholesky<Exact>::width;
+
+  Scalar value(std::size_t i) const { return static_cast<Scalar>(values_[i]); }
+  Scalar precision(std::size_t d) const { return 1 / (value(d) * value(d)); }
+  Scalar effect_precision(std::size_t d) const {
+    return precision(d) / (value(layout_.effect_scale()) * value(layout_.effect_scale()));
+  }
+  bool has_effect(std::size_t d) const { return values_[layout_.effect(d)] > 1e-20; }
+  Scalar widest_gap(std::size_t d) const { return data_.categorical[d] ? 1 : std::numeric_limits<Scalar>::max(); }
+
+  static void add_multiple(std::vector<Scalar>& sums, Scalar factor, const Scalar* values) {
+    Scalar* const to = sums.data();
+    for (std::size_t i = 0, size = sums.size(); i < size; i += Lanes::size)
+      (Lanes::load(values + i) * factor).add_to(to + i);
+  }
+
+  // Column d's own term and, unless null, its slope. Options are unrelated in it, so their slope is left at 0.
+  void effect(std::size_t d, std::span<const Scalar> gaps, Scalar* k, Scalar* slopes) const {
+    const Scalar size = value(layout_.effect(d));
+    if (!data_.categorical[d]) return kernel_(gaps, effect_precision(d), size, k, slopes);
+    for (std::size_t i = 0; i < gaps.size(); i += Lanes::size) ((1 - Lanes::load(&gaps[i])) * size).store(k + i);
+  }
+
+  double prior_variance(const GpInputs<Scalar>& at, std::size_t row) const {
+    double variance = value(layout_.signal());
+    for (std::size_t d = 0; d < layout_.columns; ++d) variance += value(layout_.effect(d)) * at.active[d][row];
+    for (std::size_t b = 0; b < at.basis.columns(); ++b) variance += square(at.basis[b][row]);
+    return variance;
+  }
+
+  // Calls visit(place in a strip, `theirs` for the lanes there, `ours` for the row there).
+  void for_each_in_strip(const Scalar* theirs, const Scalar* ours, const auto& visit) const {
+    for (std::size_t lane = 0; lane < width; lane += Lanes::size) {
+      const Lanes across = Lanes::load(theirs + lane);
+      for (std::size_t j = 0, rows = n_; j < rows; ++j) visit(j * width + lane, across, Lanes(ours[j]));
+    }
+  }
+
+  // Of the data's points with a strip of others.
+  std::vector<Scalar> covariances(const GpInputs<Scalar>& at, std::size_t first) const {
+    const GpInputs<Scalar>& known = data_.inputs;
+    std::vector<Scalar> total(n_ * width);
+    std::vector<Scalar> distances(total.size());
+    Table scratch(total.size(), 2);
+    Scalar* const sums = total.data();
+    Scalar* const gaps = scratch[0];
+    Scalar* const term = scratch[1];
+    for (std::size_t d = 0; d < layout_.columns; ++d) {
+      for_each_in_strip(at.x[d] + first, known.x[d], [gaps, widest = widest_gap(d)](std::size_t i, Lanes a, Lanes b) {
+        (a - b).squared().min(widest).store(gaps + i);
+      });
+      add_multiple(distances, precision(d), gaps);
+      if (!has_effect(d)) continue;
+      effect(d, {gaps, total.size()}, term, nullptr);
+      for_each_in_strip(at.active[d] + first, known.active[d],
+                        [=](std::size_t i, Lanes a, Lanes b) { (a * b * Lanes::load(term + i)).add_to(sums + i); });
+    }
+    kernel_(distances, 1, value(layout_.signal()), term, nullptr);
+    add_multiple(total, 1, term);
+    for (std::size_t feature = 0; feature < at.basis.columns(); ++feature) {
+      for_each_in_strip(at.basis[feature] + first, known.basis[feature],
+                        [=](std::size_t i, Lanes a, Lanes b) { (a * b).add_to(sums + i); });
+    }
+    return total;
   }
 
   // Pairs are the columns of a lower triangle, end to end, so that each pass over them is one long vector loop.
-  void for_each_pair_run(const auto& visit) const {
-    for (Eigen::Index j = 0, start = 0; j < n_; start += n_ - j, ++j) visit(j, start, n_ - j);
+  std::size_t pair_of(std::size_t i, std::size_t j) const { return j * (2 * n_ - j - 1) / 2 + i; }
+
+  void for_each_pair(const auto& visit) const {
+    for (std::size_t j = 0, pair = 0; j < n_; ++j) {
+      for (std::size_t i = j; i < n_; ++i) visit(pair++, i, j);
+    }
   }
 
   void pair_up() {
-    const Table& x = data_.inputs.x;
-    const Table& active = data_.inputs.active;
-    const Table& basis = data_.inputs.basis;
-    const Eigen::Index pairs = n_ * (n_ + 1) / 2;
-    gaps_.resize(pairs, layout_.columns);
-    both_active_.resize(pairs, layout_.columns);
-    basis_products_.setZero(pairs);
-    for_each_pair_run([&](Eigen::Index j, Eigen::Index start, Eigen::Index count) {
-      for (Eigen::Index d = 0; d < layout_.columns; ++d) {
-        const Scalar widest = data_.categorical[to_size(d)] ? 1 : std::numeric_limits<Scalar>::max();
-        gaps_.col(d).segment(start, count) = (x.col(d).tail(count) - x(j, d)).square().min(widest);
-        both_active_.col(d).segment(start, count) = active.col(d).tail(count) * active(j, d);
-      }
-      for (Eigen::Index b = 0; b < basis.cols(); ++b)
-        basis_products_.segment(start, count) += basis.col(b).tail(count) * basis(j, b);
-    });
+    const GpInputs<Scalar>& known = data_.inputs;
+    gaps_ = Table(n_ * (n_ + 1) / 2, layout_.columns);
+    both_active_ = Table(gaps_.rows(), layout_.columns);
+    basis_products_ = std::vector<Scalar>(gaps_.padded_rows());
+    for (std::size_t d = 0; d < layout_.columns; ++d) {
+      for_each_pair([x = known.x[d], active = known.active[d], gaps = gaps_[d], both = both_active_[d],
+                     widest = widest_gap(d)](std::size_t pair, std::size_t i, std::size_t j) {
+        gaps[pair] = std::min((x[i] - x[j]) * (x[i] - x[j]), widest);
+        both[pair] = active[i] * active[j];
+      });
+    }
+    for (std::size_t b = 0; b < known.basis.columns(); ++b) {
+      for_each_pair([basis = known.basis[b], sums = basis_products_.data()](
+                        std::size_t pair, std::size_t i, std::size_t j) { sums[pair] += basis[i] * basis[j]; });
+    }
   }
 
   // Rounding, or a kernel that is not positive definite, can defeat Cholesky. Jitter grows until it does not, which
   // is at the latest when the diagonal dominates.
-  void factorise(const Lane<Scalar>& covariances) {
-    const double largest = covariances.abs().maxCoeff();
-    require(is_finite(covariances.sum()), "the kernel gave a correlation that is not finite");
-    Exact factor(n_, n_);
-    for (double jitter = 16 * std::numeric_limits<Scalar>::epsilon() * largest;; jitter *= 10) {
-      for_each_pair_run([&](Eigen::Index j, Eigen::Index start, Eigen::Index count) {
-        factor.col(j).tail(count) = covariances.segment(start, count).template cast<double>().matrix();
-        factor(j, j) += noise_of(to_size(j)) + jitter;
-      });
-      if (Eigen::LLT<Eigen::Ref<Exact>>(factor).info() == Eigen::Success) break;
+  Cholesky<Exact> factorise(const std::vector<Scalar>& covariances) {
+    Lanes largest;
+    Lanes sum;
+    for (std::size_t i = 0; i < covariances.size(); i += Lanes::size) {
+      largest = largest.max(Lanes::load(&covariances[i]).abs());
+      sum += Lanes::load(&covariances[i]);
     }
-    inverse_factor_.setIdentity(n_, n_);
-    factor.template triangularView<Eigen::Lower>().solveInPlace(inverse_factor_);
-    whitener_ = inverse_factor_.transpose().template cast<Scalar>();
-    white_targets_.setZero(n_);
+    require(is_finite(sum.sum()), "the kernel gave a correlation that is not finite");
+    Cholesky<Exact> factor;
+    for (double jitter = 16 * std::numeric_limits<Scalar>::epsilon() * largest.largest();;
+         jitter = std::max(10 * jitter, 1e-300)) {
+      PackedColumns<Exact> matrix(n_, n_);
+      for_each_pair([&](std::size_t pair, std::size_t i, std::size_t j) { matrix[j][i] = covariances[pair]; });
+      for (std::size_t j = 0; j < n_; ++j) matrix[j][j] += noise_of(j) + jitter;
+      if (factor.factorise(std::move(matrix))) break;
+    }
+    std::vector<Exact> strip(n_ * exact_width);
+    for (std::size_t j = 0; j < n_; ++j) strip[j * exact_width] = data_.targets[j];
+    factor.whiten(strip.data());
+    white_targets_ = std::vector<double>(n_);
     log_likelihood_ = -0.5 * to_double(n_) * std::log(2 * std::numbers::pi);
-    for (Eigen::Index j = 0; j < n_; ++j) {
-      white_targets_ += inverse_factor_.col(j) * data_.targets[to_size(j)];
-      log_likelihood_ -= std::log(factor(j, j)) + 0.5 * square(white_targets_[j]);
+    for (std::size_t j = 0; j < n_; ++j) {
+      white_targets_[j] = strip[j * exact_width];
+      log_likelihood_ -= factor.log_diagonal(j) + 0.5 * square(white_targets_[j]);
     }
+    factor.finish_solving(strip.data());
+    alpha_ = white_targets_;
+    for (std::size_t j = 0; j < n_; ++j) alpha_[j] = strip[j * exact_width];
+    return factor;
   }
 
-  // Each pair's weight in the trace, and the derivatives in the two log noises.
-  Lane<Scalar> trace_weights(double& noise_slope, double& uneven_slope) const {
-    ExactVector alpha(n_);
-    for (Eigen::Index j = 0; j < n_; ++j) alpha[j] = inverse_factor_.col(j).dot(white_targets_);
-    Lane<Scalar> weights(gaps_.rows());
-    for_each_pair_run([&](Eigen::Index j, Eigen::Index start, Eigen::Index /*count*/) {
-      for (Eigen::Index i = j; i < n_; ++i) {
-        const double inverse = inverse_factor_.col(i).tail(n_ - i).dot(inverse_factor_.col(j).tail(n_ - i));
-        weights[start + i - j] = static_cast<Scalar>(alpha[i] * alpha[j] - inverse);
+  // Each derivative of the log likelihood is half the trace of (alpha alpha' - K^-1) dK. This is each pair's weight.
+  std::vector<Scalar> trace_weights(const Cholesky<Exact>& factor) const {
+    std::vector<Scalar> weights(gaps_.padded_rows());
+    for (std::size_t first = 0; first < n_; first += exact_width) {
+      const std::size_t end = std::min(first + exact_width, n_);
+      std::vector<Exact> inverse(n_ * exact_width);
+      for (std::size_t j = first; j < end; ++j) inverse[j * exact_width + j - first] = 1;
+      factor.whiten(inverse.data(), first);
+      factor.finish_solving(inverse.data(), first);
+      for (std::size_t j = first; j < end; ++j) {
+        for (std::size_t i = j; i < n_; ++i) {
+          weights[pair_of(i, j)] = static_cast<Scalar>(alpha_[i] * alpha_[j] - inverse[i * exact_width + j - first]);
+        }
+        weights[pair_of(j, j)] /= 2;
       }
-      weights[start] /= 2;
-      noise_slope += weights[start] * value(layout_.noise());
-      uneven_slope += weights[start] * value(layout_.uneven_noise()) * data_.noisiness[to_size(j)];
-    });
+    }
     return weights;
+  }
+
+  // `terms` and `slopes` have a column for each effect, and then one for the joint term.
+  std::vector<double> likelihood_gradient(const Cholesky<Exact>& factor, const Table& terms,
+                                          const Table& slopes) const {
+    const std::vector<Scalar> weights = trace_weights(factor);
+    std::vector<double> gradient(logs_.size());
+    for (std::size_t j = 0; j < n_; ++j) {
+      gradient[layout_.noise()] += weights[pair_of(j, j)] * values_[layout_.noise()];
+      gradient[layout_.uneven_noise()] += weights[pair_of(j, j)] * values_[layout_.uneven_noise()] * data_.noisiness[j];
+    }
+    Lanes signal;
+    for (std::size_t i = 0; i < weights.size(); i += Lanes::size)
+      signal += Lanes::load(&weights[i]) * Lanes::load(terms[layout_.columns] + i);
+    gradient[layout_.signal()] = signal.sum();
+    for (std::size_t d = 0; d < layout_.columns; ++d) {
+      Lanes size;
+      Lanes through_effect;
+      Lanes through_joint;
+      for (std::size_t i = 0; i < weights.size(); i += Lanes::size) {
+        const Lanes weight = Lanes::load(&weights[i]);
+        const Lanes own = weight * Lanes::load(both_active_[d] + i);
+        const Lanes gap = Lanes::load(gaps_[d] + i);
+        size += own * Lanes::load(terms[d] + i);
+        through_effect += own * gap * Lanes::load(slopes[d] + i);
+        through_joint += weight * gap * Lanes::load(slopes[layout_.columns] + i);
+      }
+      gradient[layout_.effect(d)] = size.sum();
+      gradient[d] = precision(d) * through_joint.sum() + effect_precision(d) * through_effect.sum();
+      gradient[layout_.effect_scale()] += effect_precision(d) * through_effect.sum();
+    }
+    return gradient;
   }
 
   GpData<Scalar> data_;
   Profile<Scalar> kernel_;
   GpLayout layout_;
-  Eigen::Index n_;
-
+  std::size_t n_;
   Table gaps_;  // squared, by pair and column
   Table both_active_;
-  Lane<Scalar> basis_products_;
-
+  std::vector<Scalar> basis_products_;
   std::vector<double> logs_;
-  Exact inverse_factor_;
-  Matrix whitener_;  // its transpose
-  ExactVector white_targets_;
+  std::vector<double> values_;  // of the parameters
+  Cholesky<Scalar> factor_;
+  std::vector<double> white_targets_;  // L^-1 y
+  std::vector<double> alpha_;          // K^-1 y
   double log_likelihood_ = 0;
 };
 

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/small_vector.hpp>
 
 namespace hone {
 
@@ -23,28 +25,32 @@ struct GpParameters {
 
 namespace detail {
 
+using ColumnFlags = SmallVector<bool, 8>;
+
 // Fitting works on logarithms, in one vector: the length scales, the effects, then these.
 struct GpLayout {
-  Eigen::Index columns;
+  std::size_t columns;
 
-  Eigen::Index effect(Eigen::Index column) const { return columns + column; }
-  Eigen::Index signal() const { return 2 * columns; }
-  Eigen::Index noise() const { return 2 * columns + 1; }
-  Eigen::Index effect_scale() const { return 2 * columns + 2; }
-  Eigen::Index uneven_noise() const { return 2 * columns + 3; }
+  std::size_t effect(std::size_t column) const { return columns + column; }
+  std::size_t signal() const { return 2 * columns; }
+  std::size_t noise() const { return 2 * columns + 1; }
+  std::size_t effect_scale() const { return 2 * columns + 2; }
+  std::size_t uneven_noise() const { return 2 * columns + 3; }
 
+  template <class = OnUse>
   std::vector<double> logs(const GpParameters& parameters) const {
     std::vector<double> all = parameters.length_scales;
     all.insert(all.end(), parameters.effects.begin(), parameters.effects.end());
-    all.resize(to_size(signal()));
+    all.resize(signal());
     all.insert(all.end(), {parameters.signal, parameters.noise, parameters.effect_scale, 0});
     for (double& each : all) each = std::log(std::max(each, 1e-30));
     return all;
   }
 
+  template <class = OnUse>
   GpParameters parameters(std::vector<double> all) const {
     for (double& each : all) each = std::exp(each);
-    const auto at = all.begin();
+    const double* at = all.data();
     return {{at, at + columns}, at[signal()], at[noise()], {at + columns, at + signal()}, at[effect_scale()]};
   }
 };
@@ -57,7 +63,7 @@ struct GpPrior {
 
   // `active` is how many columns a point has on average. The more there are, the less each is expected to matter,
   // and beyond ten, the more they are expected to differ in that.
-  GpPrior(const std::vector<bool>& categorical, double active) {
+  GpPrior(const ColumnFlags& categorical, double active) {
     const double size = std::log(std::max(active, 1.0));
     const double crowding = std::max(0.0, size - std::log(10));
     for (const bool options : categorical) options ? add(size - 1.04, 0.7) : add(size - 2.34, 0.85 + 0.9 * crowding);
@@ -69,7 +75,7 @@ struct GpPrior {
   }
 
  private:
-  void add(double mean, double deviation) {
+  [[gnu::noinline]] void add(double mean, double deviation) {
     means.push_back(mean);
     deviations.push_back(deviation);
   }

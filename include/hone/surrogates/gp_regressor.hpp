@@ -10,8 +10,9 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/spread.hpp>
 #include <hone/surrogates/gaussian_process.hpp>
-#include <hone/surrogates/warp.hpp>
 
 namespace hone {
 
@@ -34,21 +35,14 @@ struct GpRegressor {
   class Model {
    public:
     GpPrediction posterior(const Eigen::MatrixXd& x) const {
-      detail::require(x.cols() == std::ssize(spans_), "x has {} columns, but the model was fitted on {}", x.cols(),
-                      spans_.size());
-      require_finite("x", x);
-      GpPrediction prediction{Eigen::VectorXd(x.rows()), Eigen::VectorXd(x.rows())};
-      for (Eigen::Index first = 0; first < x.rows(); first += 256) {
-        const Eigen::Index count = std::min<Eigen::Index>(256, x.rows() - first);
-        const auto [mean, variance] = process_.predict(inputs_of(x.middleRows(first, count)));
-        const double scale = target_.deviation > 0 ? target_.deviation : 1;
-        prediction.mean.segment(first, count) = target_.mean + scale * mean;
-        prediction.deviation.segment(first, count) = scale * variance.sqrt();
-      }
+      const detail::GpPosterior found = process_.predict(queries_of(x));
+      GpPrediction prediction{in_given_units(found.means), Eigen::VectorXd(x.rows())};
+      for (std::size_t row = 0; row < found.variances.size(); ++row)
+        prediction.deviation[detail::to_index(row)] = target_.unit() * std::sqrt(found.variances[row]);
       return prediction;
     }
 
-    Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return posterior(x).mean; }
+    Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return in_given_units(process_.means(queries_of(x))); }
 
     GpParameters parameters() const {
       GpParameters fitted = layout().parameters(process_.logs());
@@ -61,7 +55,7 @@ struct GpRegressor {
 
    private:
     friend GpRegressor;
-    using Scalar = std::conditional_t<Kernel<K>, double, void>;  // dependent, so that it is compiled on use
+    using Scalar = Later<double, K>;
 
     Model(const GpRegressor& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y)
         : spans_(spans_of(x)),
@@ -76,9 +70,23 @@ struct GpRegressor {
       process_.condition(layout().logs(given));
     }
 
-    detail::GpLayout layout() const { return {std::ssize(spans_)}; }
+    Eigen::VectorXd in_given_units(const std::vector<double>& means) const {
+      Eigen::VectorXd given(std::ssize(means));
+      for (std::size_t row = 0; row < means.size(); ++row)
+        given[detail::to_index(row)] = target_.mean + target_.unit() * means[row];
+      return given;
+    }
 
-    static std::vector<std::pair<double, double>> spans_of(const Eigen::MatrixXd& x) {
+    detail::GpInputs<Scalar> queries_of(const Eigen::MatrixXd& x) const {
+      detail::require(x.cols() == std::ssize(spans_), "x has {} columns, but the model was fitted on {}", x.cols(),
+                      spans_.size());
+      require_finite("x", x);
+      return inputs_of(x);
+    }
+
+    detail::GpLayout layout() const { return {spans_.size()}; }
+
+    static std::vector<std::pair<double, double>> spans_of(const Later<Eigen::MatrixXd, K>& x) {
       std::vector<std::pair<double, double>> spans;
       for (const auto& column : x.colwise()) {
         const double width = column.maxCoeff() - column.minCoeff();
@@ -88,22 +96,24 @@ struct GpRegressor {
     }
 
     detail::GpInputs<Scalar> inputs_of(const Eigen::MatrixXd& x) const {
-      detail::GpInputs<Scalar> inputs{x, Eigen::ArrayXXd::Ones(x.rows(), x.cols()), Eigen::ArrayXXd(x.rows(), 0)};
-      for (Eigen::Index d = 0; d < x.cols(); ++d) {
-        const auto [low, width] = spans_[detail::to_size(d)];
-        inputs.x.col(d) = (inputs.x.col(d) - low) / width;
+      detail::GpInputs<Scalar> inputs(detail::to_size(x.rows()), spans_.size(), 0);
+      for (std::size_t d = 0; d < spans_.size(); ++d) {
+        const auto [low, width] = spans_[d];
+        for (Eigen::Index row = 0; row < x.rows(); ++row)
+          inputs.x[d][row] = (x(row, detail::to_index(d)) - low) / width;
+        std::fill_n(inputs.active[d], x.rows(), 1);
       }
       return inputs;
     }
 
     detail::GpData<Scalar> data_of(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
       std::vector<double> targets(detail::to_size(y.size()));
-      std::transform(y.begin(), y.end(), targets.begin(), target_);
-      return {inputs_of(x), std::vector<bool>(spans_.size()), targets, std::vector(targets.size(), 0.0)};
+      for (std::size_t row = 0; row < targets.size(); ++row) targets[row] = target_.standardised(y.data()[row]);
+      return {inputs_of(x), detail::ColumnFlags(spans_.size()), targets, std::vector(targets.size(), 0.0)};
     }
 
     std::vector<std::pair<double, double>> spans_;  // each column's lowest value and width
-    detail::Standardiser target_;
+    detail::Spread target_;
     detail::GaussianProcess<Scalar> process_;
   };
 
@@ -121,9 +131,10 @@ struct GpRegressor {
   }
 
  private:
-  static void require_finite(const char* name, const Eigen::Ref<const Eigen::MatrixXd>& values) {
+  static void require_finite(const char* name, const auto& values) {
     for (Eigen::Index row = 0; row < values.rows(); ++row) {
-      for (const double value : values.row(row)) {
+      for (Eigen::Index column = 0; column < values.cols(); ++column) {
+        const double value = values(row, column);
         detail::require(is_finite(value) && std::abs(value) < 1e150,
                         "{} has {} in row {}, but must be finite and below 1e150", name, value, row);
       }

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <numeric>
 #include <span>
-#include <utility>
 #include <vector>
 
+#include <hone/core/order.hpp>
 #include <hone/core/pareto.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 
@@ -22,64 +22,72 @@ class HypervolumeGain {
     return to_size(std::max(2.0, std::pow(2000.0, 1 / to_double(std::max<std::size_t>(objectives, 2) - 1))));
   }
 
-  HypervolumeGain(std::vector<Values> front, const Values& reference) : edges_(reference.size()) {
-    std::erase_if(front, [&](const Values& point) { return !covers(point, reference); });
-    for (std::size_t k = 0; k < edges_.size(); ++k) {
-      edges_[k] = {-huge, reference[k]};
-      for (const Values& point : front) edges_[k].push_back(point[k]);
-      std::ranges::sort(edges_[k]);
+  HypervolumeGain(const std::vector<Values>& front, const Values& reference) : objectives_(reference.size()) {
+    std::vector<std::size_t> inside;
+    for (std::size_t i = 0; i < front.size(); ++i) {
+      if (covers(front[i], reference)) inside.push_back(i);
     }
-    std::vector<Side> sides;
-    slice(front, sides);
+    count_ = inside.size() + 2;
+    for (std::size_t k = 0; k < objectives_; ++k) {
+      edges_.push_back(-huge);
+      for (const std::size_t i : order_by(inside.size(), [&](std::size_t each) { return front[inside[each]][k]; }))
+        edges_.push_back(front[inside[i]][k]);
+      edges_.push_back(reference[k]);
+    }
+    std::vector<std::size_t> sides;
+    slice(front, inside, sides);
   }
 
   // For each objective, the mean and the deviation of a normal loss.
   double log_expected(const Values& means, const Values& deviations) const {
-    const std::size_t count = edges_.front().size();
-    std::vector<double> reach(edges_.size() * count);  // how far below each edge the loss is expected to lie
-    for (std::size_t k = 0; k < edges_.size(); ++k) {
-      for (std::size_t e = 1; e < count; ++e) {
-        const double z = (edges_[k][e] - means[k]) / deviations[k];
-        reach[k * count + e] = deviations[k] * (z > 8 ? z : z > -8 ? unit_improvement(z) : 5e-15 / (z * z));
+    std::vector<double> reach(edges_.size());  // how far below each edge the loss is expected to lie
+    for (std::size_t k = 0; k < objectives_; ++k) {
+      for (std::size_t e = k * count_ + 1; e < (k + 1) * count_; ++e) {
+        const double z = (edges_[e] - means[k]) / deviations[k];
+        reach[e] = deviations[k] * (z > 8 ? z : z > -8 ? unit_improvement(z) : 5e-15 / (z * z));
       }
     }
     double gain = 0;
-    for (auto side = boxes_.begin(); side != boxes_.end();) {
+    for (std::size_t side = 0; side < boxes_.size();) {
       double volume = 1;
-      for (std::size_t k = 0; k < edges_.size(); ++k, ++side)
-        volume *= reach[k * count + side->second] - reach[k * count + side->first];
+      for (std::size_t k = 0; k < objectives_; ++k, side += 2) volume *= reach[boxes_[side + 1]] - reach[boxes_[side]];
       gain += volume;
     }
     return std::log(std::max(gain, 1e-300));
   }
 
  private:
-  using Side = std::pair<std::size_t, std::size_t>;  // from one edge to another
-
   std::size_t edge_at(std::size_t k, double loss) const {
-    return to_size(std::ranges::lower_bound(edges_[k], loss) - edges_[k].begin());
+    const double* first = &edges_[k * count_];
+    return to_size(std::lower_bound(first, first + count_, loss) - edges_.data());
   }
 
-  // `front` holds the points that are no worse than the slab `sides` in the objectives that it has fixed.
-  void slice(std::vector<Values> front, std::vector<Side>& sides) {
-    const std::size_t k = sides.size();
-    if (k == edges_.size()) {
-      boxes_.insert(boxes_.end(), sides.begin(), sides.end());
+  // `members` are the points that are no worse than the slab `sides` in the objectives that it has fixed.
+  [[gnu::noinline]] void slice(const std::vector<Values>& front, const std::vector<std::size_t>& members,
+                               std::vector<std::size_t>& sides) {
+    const std::size_t k = sides.size() / 2;
+    if (k == objectives_) {
+      for (const std::size_t edge : sides) boxes_.push_back(edge);
       return;
     }
-    std::ranges::sort(front, {}, [k](const Values& point) { return point[k]; });
-    const std::size_t slabs = k + 1 == edges_.size() ? 1 : front.size() + 1;
-    for (std::size_t slab = 0, from = 0; slab < slabs; ++slab) {
-      const std::size_t to = slab < front.size() ? edge_at(k, front[slab][k]) : edges_[k].size() - 1;
+    const auto order = permuted(members, order_by(members.size(), [&](std::size_t i) { return front[members[i]][k]; }));
+    std::vector<std::size_t> below;
+    for (std::size_t slab = 0, from = k * count_; slab <= (k + 1 == objectives_ ? 0 : order.size()); ++slab) {
+      if (slab > 0) below.push_back(order[slab - 1]);
+      const std::size_t to = slab < order.size() ? edge_at(k, front[order[slab]][k]) : (k + 1) * count_ - 1;
       if (to == from) continue;
-      sides.emplace_back(std::exchange(from, to), to);
-      slice({front.begin(), front.begin() + to_index(slab)}, sides);
+      sides.push_back(from);
+      sides.push_back(from = to);
+      slice(front, below, sides);
+      sides.pop_back();
       sides.pop_back();
     }
   }
 
-  std::vector<std::vector<double>> edges_;  // by objective, ascending
-  std::vector<Side> boxes_;                 // a side for each objective, box after box
+  std::size_t objectives_;
+  std::size_t count_ = 0;           // of each objective's edges
+  std::vector<double> edges_;       // objective after objective, ascending
+  std::vector<std::size_t> boxes_;  // from one edge to another in each objective, box after box
 };
 
 }  // namespace hone::detail

@@ -3,11 +3,13 @@
 
 #include <cmath>
 #include <concepts>
+#include <cstddef>
 #include <functional>
+#include <span>
 
 #include <hone/core/description.hpp>
-#include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/pack.hpp>
 
 namespace hone {
 
@@ -19,15 +21,21 @@ concept Kernel = std::copy_constructible<K> && requires(const K& kernel, double 
 
 namespace detail {
 
+// At a squared distance q: the correlation k, and its slope -2 dk/dq.
 template <class Scalar>
-using Lane = Eigen::Array<Scalar, Eigen::Dynamic, 1>;
+struct Correlation {
+  Pack<Scalar> k;
+  Pack<Scalar> slope;
+};
 
-// From squared distances q: the correlations k and, unless null, the slopes -2 dk/dq.
+// A kernel over whole packs: `size` times the correlations at `precision` times the squared distances, and likewise
+// the slopes unless that is null.
 template <class Scalar>
-using Profile = std::function<void(const Lane<Scalar>& q, Lane<Scalar>& k, Lane<Scalar>* slope)>;
+using Profile =
+    std::function<void(std::span<const Scalar> squares, Scalar precision, Scalar size, Scalar* k, Scalar* slopes)>;
 
 // Exponents are capped, since subnormal results are a hundred times as slow.
-inline constexpr int largest_exponent = 40;
+inline constexpr float largest_exponent = 40;
 
 }  // namespace detail
 
@@ -41,11 +49,10 @@ struct Matern52 {
   }
 
   template <class S>
-  static void profile(const detail::Lane<S>& q, detail::Lane<S>& k, detail::Lane<S>* slope) {
-    const detail::Lane<S> r = (S(5) * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
-    k = (-r).exp();
-    if (slope != nullptr) *slope = S(5.0 / 3) * (S(1) + r) * k;
-    k *= S(1) + r + r * r * S(1.0 / 3);
+  static detail::Correlation<S> profile(detail::Pack<S> q) {
+    const auto r = (5 * q + S(1e-30)).sqrt().min(detail::largest_exponent);
+    const auto decay = (0 - r).exp();
+    return {(1 + r + r * r * S(1.0 / 3)) * decay, S(5.0 / 3) * (1 + r) * decay};
   }
 };
 
@@ -59,11 +66,10 @@ struct Matern32 {
   }
 
   template <class S>
-  static void profile(const detail::Lane<S>& q, detail::Lane<S>& k, detail::Lane<S>* slope) {
-    const detail::Lane<S> r = (S(3) * q + S(1e-30)).sqrt().min(S(detail::largest_exponent));
-    k = (-r).exp();
-    if (slope != nullptr) *slope = S(3) * k;
-    k *= S(1) + r;
+  static detail::Correlation<S> profile(detail::Pack<S> q) {
+    const auto r = (3 * q + S(1e-30)).sqrt().min(detail::largest_exponent);
+    const auto decay = (0 - r).exp();
+    return {(1 + r) * decay, 3 * decay};
   }
 };
 
@@ -74,9 +80,9 @@ struct Rbf {
   double operator()(double distance) const { return std::exp(-distance * distance / 2); }
 
   template <class S>
-  static void profile(const detail::Lane<S>& q, detail::Lane<S>& k, detail::Lane<S>* slope) {
-    k = (S(-0.5) * q).max(S(-detail::largest_exponent)).exp();
-    if (slope != nullptr) *slope = k;
+  static detail::Correlation<S> profile(detail::Pack<S> q) {
+    const auto k = (S(-0.5) * q).max(-detail::largest_exponent).exp();
+    return {k, k};
   }
 };
 
@@ -84,17 +90,23 @@ namespace detail {
 
 template <class Scalar, Kernel K>
 Profile<Scalar> profile_of(const K& kernel) {
-  return [=](const Lane<Scalar>& q, Lane<Scalar>& k, Lane<Scalar>* slope) {
-    if constexpr (requires { kernel.profile(q, k, slope); }) {
-      kernel.profile(q, k, slope);
+  return [=](std::span<const Scalar> squares, Scalar precision, Scalar size, Scalar* k, Scalar* slopes) {
+    using Lanes = Pack<Scalar>;
+    if constexpr (requires { kernel.profile(Lanes()); }) {
+      for (std::size_t i = 0; i < squares.size(); i += Lanes::size) {
+        const Correlation<Scalar> at = kernel.profile(Lanes::load(&squares[i]) * precision);
+        (at.k * size).store(k + i);
+        if (slopes != nullptr) (at.slope * size).store(slopes + i);
+      }
     } else {
-      const auto at = [&](double squared) { return static_cast<double>(kernel(std::sqrt(squared))); };
-      k = q.unaryExpr([&](double squared) { return static_cast<Scalar>(at(squared)); });
-      if (slope == nullptr) return;
-      *slope = q.unaryExpr([&](double squared) {
+      const auto at = [&](double squared) { return size * static_cast<double>(kernel(std::sqrt(squared))); };
+      for (std::size_t i = 0; i < squares.size(); ++i) {
+        const double squared = precision * squares[i];
         const double step = 1e-5 * squared;
-        return static_cast<Scalar>(step > 0 ? (at(squared - step) - at(squared + step)) / step : 0);
-      });
+        k[i] = static_cast<Scalar>(at(squared));
+        if (slopes != nullptr)
+          slopes[i] = static_cast<Scalar>(step > 0 ? (at(squared - step) - at(squared + step)) / step : 0);
+      }
     }
   };
 }

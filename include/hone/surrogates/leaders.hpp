@@ -5,9 +5,21 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/surrogates/ranking.hpp>
 
 namespace hone {
+
+namespace detail {
+
+inline bool includes(const std::vector<Standing>& standings, std::size_t number) {
+  for (const Standing& standing : standings) {
+    if (standing.number == number) return true;
+  }
+  return false;
+}
+
+}  // namespace detail
 
 // The best few finished trials, kept up to date at a cost that does not grow with the history.
 // With several objectives they are spread along the Pareto front.
@@ -21,12 +33,12 @@ class Leaders {
   void update(const History& history, std::size_t finished) {
     for (; seen_ < finished; ++seen_) {
       const Standing standing = history.standing(history[history.finished()[seen_]]);
-      if (history.objectives() > 1 && standing.tier == Standing::Tier::succeeded) {
+      const bool on_a_front = history.objectives() > 1 && standing.tier == Standing::Tier::succeeded;
+      if (on_a_front || best_.size() < capacity_ || standing < best_.back())
+        best_.insert(on_a_front ? best_.end() : std::upper_bound(best_.begin(), best_.end(), standing), standing);
+      if (on_a_front) {
         trade_offs_ = trade_offs_ || (seen_ > 0 && !tied(history, standing, worst_));
-        best_.push_back(standing);
         rank(history, best_);
-      } else if (best_.size() < capacity_ || standing < best_.back()) {
-        best_.insert(std::upper_bound(best_.begin(), best_.end(), standing), standing);
       }
       if (best_.size() > capacity_) best_.pop_back();
       if (seen_ == 0 || worst_ < standing) worst_ = standing;
@@ -45,7 +57,7 @@ class Leaders {
   // Numbers of the leaders that stand out, best first, up to a share of the finished trials.
   std::vector<std::size_t> good(double share = 1) const {
     std::vector<std::size_t> numbers;
-    numbers.reserve(best_.size());
+
     for (const Standing& standing : best_) {
       if (detail::to_double(numbers.size()) >= share * detail::to_double(seen_)) break;
       if (stands_out(standing)) numbers.push_back(standing.number);
@@ -54,11 +66,12 @@ class Leaders {
   }
 
   // The leaders and the `latest` finished trials, best first: a bounded sample to fit a model to.
+  template <class = OnUse>
   std::vector<Standing> with_latest(const History& history, std::size_t latest) const {
     std::vector<Standing> sample = best_;
     for (std::size_t i = seen_ - std::min(latest, seen_); i < seen_; ++i) {
       const std::size_t number = history.finished()[i];
-      if (std::ranges::find(best_, number, &Standing::number) == best_.end()) {
+      if (!detail::includes(best_, number)) {
         sample.push_back(history.standing(history[number]));
       }
     }

@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/mutation.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/pack.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/surrogates/unit_table.hpp>
@@ -28,28 +28,25 @@ class Parzen {
       : schema_(&schema),
         weights_(std::move(weights)),
         widths_(std::move(widths)),
-        kernels_(std::ssize(centres)),
-        centres_(padded(kernels_), std::ssize(schema)),
-        log_weights_(Eigen::ArrayXf::Constant(padded(kernels_), -1e30F)) {
+        centres_(centres.size(), schema.size()),
+        log_weights_(centres_.padded_rows()),
+        log_peaks_(widths_.size()) {
     double total = 0;
     for (const double weight : weights_) total += weight;
-    centres_.bottomRows(centres_.rows() - kernels_).setZero();
-    for (Eigen::Index k = 0; k < kernels_; ++k) {
-      const UnitRow row = centres[detail::to_size(k)];
-      for (std::size_t d = 0; d < row.size(); ++d) centres_(k, detail::to_index(d)) = row[d];
-      log_weights_[k] = std::log(static_cast<float>(weights_[detail::to_size(k)] / total));
+    for (std::size_t k = 0; k < log_weights_.size(); ++k) {
+      log_weights_[k] = k < centres.size() ? std::log(static_cast<float>(weights_[k] / total)) : -1e30F;
+      for (std::size_t d = 0; k < centres.size() && d < schema.size(); ++d) centres_[d][k] = centres[k][d];
     }
     log_prior_weight_ = std::log(static_cast<float>(weights_.back() / total));
-    for (const double width : widths_) {
-      log_peaks_.push_back(-std::log(static_cast<float>(width * std::numbers::sqrt2 / std::numbers::inv_sqrtpi)));
-    }
+    for (std::size_t d = 0; d < widths_.size(); ++d)
+      log_peaks_[d] = -std::log(static_cast<float>(widths_[d] * std::numbers::sqrt2 / std::numbers::inv_sqrtpi));
   }
 
   Point sample(Rng& rng) const {
-    const Eigen::Index k = detail::to_index(rng.weighted(weights_));
+    const std::size_t k = rng.weighted(weights_);
     return schema_->build([&](std::size_t d) {
       const Dimension& dimension = (*schema_)[d];
-      const float centre = k == kernels_ ? inactive_unit : centres_(k, detail::to_index(d));
+      const float centre = k == centres_.rows() ? inactive_unit : centres_[d][k];
       if (centre == inactive_unit) return dimension.sample(rng);
       if (dimension.categorical()) {
         return rng.chance(widths_[d]) ? dimension.sample(rng) : Coordinate::at_level(detail::to_size(centre));
@@ -60,41 +57,51 @@ class Parzen {
 
   // Relative to the prior.
   double log_density(UnitRow row) const {
-    Eigen::ArrayXf terms = log_weights_;
+    std::vector<float> terms = log_weights_;
     for (std::size_t d = 0; d < row.size(); ++d) {
       const Dimension& dimension = (*schema_)[d];
       if (row[d] == inactive_unit || dimension.constant()) continue;
-      const auto centres = centres_.col(detail::to_index(d));
       const auto width = static_cast<float>(widths_[d]);
-      const auto add = [&](const auto& term) {
-        if (dimension.condition) {
-          terms += (centres + 1.F).min(1.F) * term;  // the factor is 0 for inactive centres
-        } else {
-          terms += term;
-        }
-      };
+      const Pack at = row[d];
       if (dimension.categorical()) {
         const auto [from, to] = dimension.cell(Coordinate::at_level(detail::to_size(row[d])));
         const float same = std::log(width + (1 - width) / static_cast<float>(to - from));
-        add(same + (std::log(width) - same) * (centres - row[d]).abs().min(1.F));
+        add(d, terms,
+            [=, change = std::log(width) - same](Pack centres) { return same + change * (centres - at).abs().min(1); });
       } else {
-        add(log_peaks_[d] - (centres - row[d]).square() * (0.5F / (width * width)));
+        add(d, terms, [=, peak = log_peaks_[d]](Pack centres) {
+          return peak - (centres - at).squared() * (0.5F / (width * width));
+        });
       }
     }
-    const float top = std::max(terms.maxCoeff(), log_prior_weight_);
-    return top + std::log((terms - top).max(-60.F).exp().sum() + std::exp(log_prior_weight_ - top));
+    Pack tops = log_prior_weight_;
+    for (std::size_t k = 0; k < terms.size(); k += Pack::size) tops = tops.max(Pack::load(&terms[k]));
+    const float top = tops.largest();
+    Pack sums;
+    for (std::size_t k = 0; k < terms.size(); k += Pack::size) sums += (Pack::load(&terms[k]) - top).max(-60).exp();
+    return top + std::log(sums.sum() + std::exp(log_prior_weight_ - top));
   }
 
  private:
-  // Whole vector registers, so that no loop has a scalar tail.
-  static Eigen::Index padded(Eigen::Index count) { return (count / 16 + 1) * 16; }
+  using Pack = detail::Pack<float>;
+
+  template <class Term>
+  void add(std::size_t d, std::vector<float>& terms, Term term) const {
+    const bool conditional = (*schema_)[d].condition.has_value();
+    const float* centre = centres_[d];
+    for (float *sums = terms.data(), *end = sums + terms.size(); sums != end;
+         sums += Pack::size, centre += Pack::size) {
+      const Pack centres = Pack::load(centre);
+      (conditional ? (centres + 1).min(1) * term(centres) : term(centres))
+          .add_to(sums);  // the factor is 0 for inactive centres
+    }
+  }
 
   const Schema* schema_;
   std::vector<double> weights_;
   std::vector<double> widths_;
-  Eigen::Index kernels_;
-  Eigen::ArrayXXf centres_;
-  Eigen::ArrayXf log_weights_;
+  detail::PackedColumns<float> centres_;
+  std::vector<float> log_weights_;
   std::vector<float> log_peaks_;
   float log_prior_weight_;
 };

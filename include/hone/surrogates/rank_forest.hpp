@@ -52,9 +52,7 @@ class RankForest {
 
   // Over the best trial, if the trees' predictions are taken for a normal distribution.
   double expected_improvement(const Point& point) const {
-    std::vector<float> row;
-    row.reserve(point.size());
-    append_unit_row(*schema_, point, row);
+    const std::vector<float> row = unit_row(*schema_, point);
     double sum = 0;
     double squares = 0;
     for (std::size_t tree = 0; tree < trees_.size(); ++tree) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -12,6 +11,7 @@
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/core/order.hpp>
 #include <hone/core/pareto.hpp>
 
 namespace hone {
@@ -21,22 +21,16 @@ using FrontMerit = std::vector<double> (*)(std::span<const Values> front);
 
 namespace detail {
 
-// Indices of the keys, lowest first. Ties keep their order.
-template <class Key>
-std::vector<std::size_t> order_by(std::size_t count, Key key) {
-  std::vector<std::size_t> order(count);
-  std::iota(order.begin(), order.end(), std::size_t{0});
-  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(key(i), i); });
-  return order;
-}
-
-// Halved before subtracting, since the width of a range can overflow.
 inline void scale_to_unit_cube(std::span<Values> rows) {
   for (std::size_t k = 0; k < rows.front().size(); ++k) {
-    const auto [lowest, highest] = std::ranges::minmax_element(rows, {}, [k](const Values& row) { return row[k]; });
-    const double low = (*lowest)[k] / 2;
-    const double width = (*highest)[k] / 2 - low;
-    for (Values& row : rows) row[k] = width > 0 ? (row[k] / 2 - low) / width : 0;
+    double low = huge;
+    double high = -huge;
+    for (const Values& row : rows) {
+      low = std::min(low, row[k]);
+      high = std::max(high, row[k]);
+    }
+    const double width = half_gap(high, low);
+    for (Values& row : rows) row[k] = width > 0 ? half_gap(row[k], low) / width : 0;
   }
 }
 
@@ -77,16 +71,14 @@ inline std::vector<double> leads_over_rivals(std::span<const Values> front) {
 inline void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
   std::sort(standings.begin(), standings.end());
   if (history.objectives() <= 1) return;
-  std::vector<Values> losses;
-  for (const Standing& standing : standings) {
-    if (standing.tier == Standing::Tier::succeeded) losses.push_back(losses_of(history, history[standing.number]));
-  }
+  std::size_t successes = 0;
+  while (successes < standings.size() && standings[successes].tier == Standing::Tier::succeeded) ++successes;
+  std::vector<Values> losses(successes);
+  for (std::size_t i = 0; i < successes; ++i) losses[i] = losses_of(history, history[standings[i].number]);
   const std::vector<Standing> by_first_objective = standings;
   auto place = standings.begin();
   for (const auto& front : pareto_fronts(losses)) {
-    std::vector<Values> members;
-    members.reserve(front.size());
-    for (const std::size_t i : front) members.push_back(std::move(losses[i]));
+    std::vector<Values> members = detail::permuted(losses, front);
     detail::scale_to_unit_cube(members);
     const std::vector<double> merits = merit(members);
     for (const std::size_t i : detail::order_by(front.size(), [&](std::size_t member) { return -merits[member]; })) {

@@ -40,48 +40,46 @@ class SpaceModel {
         process_(data_of(evidence), std::move(kernel)) {}
 
   std::vector<double> fit() { return process_.most_probable(8); }
-  void condition(std::vector<double> logs) { process_.condition(std::move(logs)); }
+  void condition(const std::vector<double>& logs) { process_.condition(logs); }
 
   double noise_deviation(std::size_t row) const { return std::sqrt(process_.noise_of(row)); }
 
   Forecast predict(std::span<const UnitRow> rows) const {
     Forecast forecast;
-    const auto posterior = process_.predict(inputs_of(rows, forecast.means));
-    forecast.deviations.resize(rows.size());
+    GpPosterior posterior = process_.predict(inputs_of(rows, forecast.means));
+    forecast.deviations = std::move(posterior.variances);
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      forecast.means[i] += posterior.mean[to_index(i)];
-      forecast.deviations[i] = std::sqrt(posterior.variance[to_index(i)] + 1e-7);
+      forecast.means[i] += posterior.means[i];
+      forecast.deviations[i] = std::sqrt(forecast.deviations[i] + 1e-7);
     }
     return forecast;
   }
 
  private:
   GpData<Scalar> data_of(const Evidence& evidence) const {
-    GpData<Scalar> data{.noisiness = evidence.noisiness};
-    data.inputs = inputs_of(evidence.rows, data.targets);
-    for (std::size_t i = 0; i < data.targets.size(); ++i) data.targets[i] = evidence.targets[i] - data.targets[i];
-    for (const Dimension& dimension : *schema_) data.categorical.push_back(dimension.categorical());
-    return data;
+    std::vector<double> targets;
+    GpInputs<Scalar> inputs = inputs_of(evidence.rows, targets);
+    for (std::size_t i = 0; i < targets.size(); ++i) targets[i] = evidence.targets[i] - targets[i];
+    ColumnFlags categorical(schema_->size());
+    for (std::size_t d = 0; d < categorical.size(); ++d) categorical[d] = (*schema_)[d].categorical();
+    return {std::move(inputs), std::move(categorical), std::move(targets), evidence.noisiness};
   }
 
   GpInputs<Scalar> inputs_of(std::span<const UnitRow> rows, std::vector<double>& prior_means) const {
-    using Table = typename GpInputs<Scalar>::Table;
-    const Eigen::Index count = std::ssize(rows);
-    const Eigen::Index columns = std::ssize(*schema_);
-    GpInputs<Scalar> inputs{Table(count, columns), Table(count, columns), Table(count, 2)};
+    GpInputs<Scalar> inputs(rows.size(), schema_->size(), 2);
     prior_means = expectations_.hint ? expectations_.hint(rows).means : std::vector<double>(rows.size());
-    for (Eigen::Index i = 0; i < count; ++i) {
+    for (std::size_t i = 0; i < rows.size(); ++i) {
       for (std::size_t d = 0; d < schema_->size(); ++d) {
-        const float unit = rows[to_size(i)][d];
+        const float unit = rows[i][d];
         const double number = unit == inactive_unit ? 0.5 : (unit - frame_.low[d]) / frame_.width(d);
-        inputs.x(i, to_index(d)) = static_cast<Scalar>((*schema_)[d].categorical() ? unit : number);
-        inputs.active(i, to_index(d)) = unit == inactive_unit ? 0 : 1;
+        inputs.x[d][i] = static_cast<Scalar>((*schema_)[d].categorical() ? unit : number);
+        inputs.active[d][i] = unit == inactive_unit ? 0 : 1;
       }
       // Each expectation is both a part of the prior mean and a basis function, whose weight corrects that part.
-      const double hinted = prior_means[to_size(i)];
-      prior_means[to_size(i)] = expectations_.level + hint_weight * hinted;
-      inputs.basis(i, 0) = static_cast<Scalar>(level_doubt);
-      inputs.basis(i, 1) = static_cast<Scalar>(hint_doubt * hinted);
+      const double hinted = prior_means[i];
+      prior_means[i] = expectations_.level + hint_weight * hinted;
+      inputs.basis[0][i] = static_cast<Scalar>(level_doubt);
+      inputs.basis[1][i] = static_cast<Scalar>(hint_doubt * hinted);
     }
     return inputs;
   }

@@ -16,13 +16,19 @@ inline constexpr float inactive_unit = -1;
 
 inline void append_unit_row(const Schema& schema, const Point& point, std::vector<float>& rows) {
   for (std::size_t d = 0; d < schema.size(); ++d) {
-    if (!schema.active(point, d)) {
-      rows.push_back(inactive_unit);
-    } else {
-      rows.push_back(schema[d].categorical() ? static_cast<float>(point[d].level())
-                                             : static_cast<float>(schema[d].to_unit(point[d])));
-    }
+    float unit = inactive_unit;
+    if (schema.active(point, d))
+      unit = schema[d].categorical() ? static_cast<float>(point[d].level())
+                                     : static_cast<float>(schema[d].to_unit(point[d]));
+    rows.push_back(unit);
   }
+}
+
+inline std::vector<float> unit_row(const Schema& schema, const Point& point) {
+  std::vector<float> row;
+  row.reserve(point.size());
+  append_unit_row(schema, point, row);
+  return row;
 }
 
 // Views of `count` rows that lie end to end.

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <hone/core/error.hpp>
+#include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/core/random.hpp>
+
+namespace hone::detail {
+
+// A study's starting points, as its engine sees them.
+class Starts {
+ public:
+  // Told of a point whose outcome is known, and of the trial that an earlier run made of it, if there is one.
+  using EnterKnown = std::function<void(const Point&, const Outcome&, std::optional<std::size_t>)>;
+
+  virtual ~Starts() = default;
+
+  // Known scores go in first, so that every proposal can use them. What an earlier run has begun is passed over.
+  virtual void begin(const History& history, const EnterKnown& enter) = 0;
+
+  // The next to evaluate, or null.
+  virtual const Point* next(const History& history) = 0;
+};
+
+template <class = OnUse>
+class StartQueue final : public Starts {
+ public:
+  // Samples what the point leaves out.
+  void add(const Problem& problem, const Point& given, const std::optional<Outcome>& outcome) {
+    const bool whole = problem.schema.contains(given);
+    require(whole || !outcome, "it has a score, so it must give every active parameter");
+    Rng rng(problem.seed, ~starts_.size());
+    for (int draw = 0; draw < (whole ? 1 : 100'000); ++draw) {
+      Point point = given;
+      problem.schema.complete(point, rng);
+      if (problem.allows(point)) return starts_.push_back({std::move(point), outcome});
+    }
+    fail("the space's `where` rules it out");
+  }
+
+  void begin(const History& history, const EnterKnown& enter) override {
+    Claims earlier(history);
+    for (const Start& start : starts_) {
+      if (start.outcome) enter(start.point, *start.outcome, earlier.claim(start.point));
+    }
+    for (Start& start : starts_) start.waiting = !start.outcome && !earlier.claim(start.point);
+  }
+
+  const Point* next(const History& history) override {
+    while (next_ < starts_.size()) {
+      if (const Start& start = starts_[next_++]; start.waiting && history.admits(start.point)) return &start.point;
+    }
+    return nullptr;
+  }
+
+ private:
+  struct Start {
+    Point point;
+    std::optional<Outcome> outcome;
+    bool waiting = false;
+  };
+
+  // Hands out each of the trials so far once, by its point, in order.
+  class Claims {
+   public:
+    explicit Claims(const History& history)
+        : history_(&history), next_(history.size(), none), after_(history.size(), none) {
+      for (std::size_t number = history.size(); number-- > 0;)
+        after_[number] = std::exchange(next_[history.first_at(history[number].point)->number], number);
+    }
+
+    std::optional<std::size_t> claim(const Point& point) {
+      const Record* first = history_->first_at(point);
+      if (first == nullptr || first->number >= next_.size() || next_[first->number] == none) return std::nullopt;
+      return std::exchange(next_[first->number], after_[next_[first->number]]);
+    }
+
+   private:
+    static constexpr std::size_t none = ~std::size_t{0};
+
+    const History* history_;
+    std::vector<std::size_t> next_;   // by the first trial at a point
+    std::vector<std::size_t> after_;  // by trial
+  };
+
+  std::vector<Start> starts_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace hone::detail
