@@ -12,6 +12,7 @@ macro(hone_require name debian_package)
 endmacro()
 
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
+# The caller may list `unusable_libraries`, which count as missing.
 # A source that tests HONE_WITH_XGBOOST is built either way.
 function(hone_program target)
   set(sources)
@@ -32,7 +33,7 @@ function(hone_program target)
     endif()
     set(buildable TRUE)
     foreach(library IN LISTS needs)
-      if(NOT TARGET ${library})
+      if(NOT TARGET ${library} OR library IN_LIST unusable_libraries)
         message(STATUS "Leaving out ${source}: it needs ${library}")
         set(buildable FALSE)
       endif()

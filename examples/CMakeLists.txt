@@ -1,5 +1,18 @@
 hone_require(CLI11 libcli11-dev)
 link_libraries(CLI11::CLI11)
+
+# A dlib that is found may not work: version 19.24 does not compile with libc++ 19, and Debian's links libraries that
+# its package does not install.
+if(TARGET dlib::dlib)
+  include(CheckCXXSourceCompiles)
+  set(CMAKE_REQUIRED_LIBRARIES dlib::dlib)
+  check_cxx_source_compiles("#include <dlib/unicode.h>\nint main() { return dlib::ustring().empty(); }" HONE_DLIB_WORKS)
+  if(NOT HONE_DLIB_WORKS)
+    set(unusable_libraries dlib::dlib)
+    unset(HONE_DLIB_WORKS CACHE) # look again next time
+  endif()
+endif()
+
 hone_program_per_file(example)
 
 # Each example is a test: what it prints must match the pattern of its name in tests/examples.
