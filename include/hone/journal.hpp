@@ -9,6 +9,7 @@
 #include <hone/core/platform.hpp>
 #include <hone/space/params.hpp>
 #include <hone/storage/journal_reader.hpp>
+#include <hone/storage/json.hpp>
 #include <hone/study/import.hpp>
 #include <hone/study/untyped_trials.hpp>
 

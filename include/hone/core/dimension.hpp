@@ -223,6 +223,7 @@ class Dimension {
     return Coordinate::at_level(level > 0 ? static_cast<std::uint64_t>(level) : 0);
   }
 
+  template <class = OnUse>
   std::optional<Coordinate> find_real(const Value& wanted) const {
     const std::optional<double> x = wanted.as<double>();
     if (!x || !is_finite(*x)) return std::nullopt;
@@ -241,6 +242,7 @@ class Dimension {
     return Coordinate::at_level((*bits - origin_) / range.step);
   }
 
+  template <class = OnUse>
   static std::optional<Coordinate> find_option(const Categories& categories, const Value& wanted) {
     for (const auto* names : {&categories.labels, &categories.meanings}) {
       for (std::size_t level = 0; level < names->size(); ++level) {

@@ -26,14 +26,22 @@ namespace detail {
   throw Error(fmt::vformat(message, arguments));
 }
 
+fmt::string_view text_of(const auto& message) {
+#if FMT_VERSION >= 100000
+  return message.get();
+#else
+  return message;
+#endif
+}
+
 template <class... Args>
 [[noreturn]] void fail(fmt::format_string<const Args&...> message, const Args&... arguments) {
-  throw_error(message, fmt::make_format_args(arguments...));
+  throw_error(text_of(message), fmt::make_format_args(arguments...));
 }
 
 template <class... Args>
 void require(bool holds, fmt::format_string<const Args&...> message, const Args&... arguments) {
-  if (!holds) throw_error(message, fmt::make_format_args(arguments...));
+  if (!holds) throw_error(text_of(message), fmt::make_format_args(arguments...));
 }
 
 }  // namespace detail

@@ -53,12 +53,12 @@ struct Serial {
   }
 };
 
-// Any executor.
+// Any executor, or by default Serial.
 class AnyExecutor {
  public:
   using SetUp = std::function<void()>;
 
-  AnyExecutor() : run_(Serial::run) {}
+  AnyExecutor() = default;
 
   template <class E>
     requires(!std::same_as<E, AnyExecutor> && Executor<E>)
@@ -68,7 +68,7 @@ class AnyExecutor {
     }
   }
 
-  void run(Job& job) const { run_(job); }
+  void run(Job& job) const { run_ ? run_(job) : Serial::run(job); }
   void coordinate(const SetUp& set_up) const { coordinate_ ? coordinate_(set_up) : set_up(); }
 
  private:

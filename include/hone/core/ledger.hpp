@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -21,8 +22,9 @@ class Ledger final : public TrialLog {
   void started(std::size_t number, const Point& point, int worker, Seconds at) override {
     if (number < history_->size()) {
       history_->restart(number, worker, at);
-      Runs& runs = runs_of(number);
-      runs = {.deaths = runs.deaths + (runs.announced ? 0 : 1)};
+      const auto announced = std::find(announced_.begin(), announced_.end(), number);
+      if (announced == announced_.end()) return deaths_.push_back(number);
+      announced_.erase(announced);
       return;
     }
     if (!held_.empty() && number % batch_ == 0) release();
@@ -35,7 +37,7 @@ class Ledger final : public TrialLog {
 
   void finish(std::size_t number, Outcome outcome, std::size_t batch) {
     if (outcome.state == TrialState::interrupted) {
-      runs_of(number).announced = true;
+      announced_.push_back(number);
     } else if (batch > 0) {
       batch_ = batch;
       hold(number, std::move(outcome));
@@ -63,23 +65,15 @@ class Ledger final : public TrialLog {
   }
 
   // After a replay: how often the process died while this pending trial ran.
-  int deaths(std::size_t number) { return runs_of(number).deaths + (runs_of(number).announced ? 0 : 1); }
+  std::ptrdiff_t deaths(std::size_t number) const {
+    const bool announced = std::count(announced_.begin(), announced_.end(), number) > 0;
+    return std::count(deaths_.begin(), deaths_.end(), number) + (announced ? 0 : 1);
+  }
 
  private:
-  // Of a trial that did not finish at its first attempt.
-  struct Runs {
-    int deaths = 0;
-    bool announced = false;  // the latest was interrupted in good order
-  };
-
   [[gnu::cold]] void hold(std::size_t number, Outcome outcome) {
     held_.push_back(std::shared_ptr<Record>(new Record{std::move(outcome), number}));
     for (std::size_t i = held_.size() - 1; i > 0 && held_[i - 1]->number < number; --i) held_[i].swap(held_[i - 1]);
-  }
-
-  [[gnu::cold]] Runs& runs_of(std::size_t number) {
-    while (runs_.size() <= number) runs_.push_back({});
-    return runs_[number];
   }
 
   [[gnu::noinline]] void enter(std::size_t number, Outcome outcome) {
@@ -91,7 +85,8 @@ class Ledger final : public TrialLog {
   std::function<void(const Record&)> on_finish_;
   std::vector<std::shared_ptr<Record>> held_;  // by number, descending
   std::size_t batch_ = 0;
-  std::vector<Runs> runs_;
+  std::vector<std::size_t> deaths_;     // a trial, once for each
+  std::vector<std::size_t> announced_;  // trials whose latest run was interrupted in good order
 };
 
 }  // namespace hone::detail

@@ -66,19 +66,20 @@ class Staircase {
 // A front that is fed in lexicographic order, so that the first objective needs no comparing.
 class SweptFront {
  public:
-  [[gnu::noinline]] bool covers(const Values& losses) const {
+  [[gnu::noinline]] bool covers(std::span<const Values> all, std::size_t index) const {
+    const Values& losses = all[index];
     if (losses.size() <= 3) return stairs_.covers(second(losses), last(losses));
     for (std::size_t i = members_.size(); i-- > 0;) {
-      if (hone::covers(*members_[i], losses)) return true;
+      if (hone::covers(all[members_[i]], losses)) return true;
     }
     return false;
   }
 
-  void add(const Values& losses) {
+  void add(const Values& losses, std::size_t index) {
     if (losses.size() <= 3) {
       stairs_.add(second(losses), last(losses));
     } else {
-      members_.push_back(&losses);
+      members_.push_back(index);
     }
   }
 
@@ -87,7 +88,7 @@ class SweptFront {
   static double last(const Values& losses) { return losses[losses.size() - 1]; }
 
   Staircase stairs_;
-  std::vector<const Values*> members_;
+  std::vector<std::size_t> members_;
 };
 
 }  // namespace detail
@@ -108,7 +109,7 @@ inline std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const Value
   for (std::size_t i = 0; i < order.size(); ++i) {
     const Values& next = losses[order[i]];
     if (i == 0 || next != losses[order[i - 1]]) {
-      const auto covering = [&](const detail::SweptFront& front) { return front.covers(next); };
+      const auto covering = [&](const detail::SweptFront& front) { return front.covers(losses, order[i]); };
       rank = detail::to_size(std::partition_point(swept.begin(), swept.end(), covering) - swept.begin());
     }
     if (rank == most) continue;
@@ -116,7 +117,7 @@ inline std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const Value
       swept.emplace_back();
       fronts.emplace_back();
     }
-    swept[rank].add(next);
+    swept[rank].add(next, order[i]);
     fronts[rank].push_back(order[i]);
   }
   return fronts;

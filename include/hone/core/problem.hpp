@@ -1,16 +1,18 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <hone/core/point.hpp>
 #include <hone/core/schema.hpp>
+#include <hone/core/small_vector.hpp>
 
 namespace hone {
 
@@ -26,9 +28,10 @@ class Directions {
   Directions() = default;
   Directions(Direction direction) : list_{direction} {}
   Directions(std::initializer_list<Direction> list) : list_(list) {}
-  Directions(std::vector<Direction> list) : list_(std::move(list)) {}
+  template <std::same_as<Direction> D>
+  Directions(const std::vector<D>& list) : list_(std::span(list)) {}
 
-  const std::vector<Direction>& stated() const { return list_; }
+  const auto& stated() const { return list_; }
 
   Direction operator[](std::size_t objective) const {
     return list_.empty() ? Direction::minimize : list_[list_.size() == 1 ? 0 : objective];
@@ -38,7 +41,7 @@ class Directions {
   double sign(std::size_t objective = 0) const { return (*this)[objective] == Direction::minimize ? 1 : -1; }
 
  private:
-  std::vector<Direction> list_;
+  detail::SmallVector<Direction, 8> list_;
 };
 
 // All that is known about a search before its first trial.

@@ -53,14 +53,19 @@ using Range = std::variant<RealRange, IntegerRange, Categories>;
 namespace detail {
 
 // An integer of either sign, modulo 2^64.
-inline std::optional<std::uint64_t> integer_bits(const Value& value) {
+template <class = OnUse>
+std::optional<std::uint64_t> integer_bits(const Value& value) {
   if (const auto narrow = value.as<std::int64_t>()) return static_cast<std::uint64_t>(*narrow);
   return value.as<std::uint64_t>();
 }
 
-inline bool is_negative(const Value& integer) { return integer.as<std::int64_t>().value_or(0) < 0; }
+template <class = OnUse>
+bool is_negative(const Value& integer) {
+  return integer.as<std::int64_t>().value_or(0) < 0;
+}
 
-inline bool integers_in_order(const Value& low, const Value& high) {
+template <class = OnUse>
+bool integers_in_order(const Value& low, const Value& high) {
   if (is_negative(low) != is_negative(high)) return is_negative(low);
   return integer_bits(low) <= integer_bits(high);
 }

@@ -9,7 +9,6 @@
 #include <limits>
 #include <memory>
 #include <optional>
-#include <ranges>
 #include <span>
 #include <string_view>
 #include <type_traits>
@@ -35,7 +34,7 @@ struct OptionValue<Option<T>> {
 };
 
 template <class T>
-concept OptionRange = std::ranges::range<T> && !Text<T>;
+concept OptionRange = detail::List<T> && !Text<T>;
 
 template <class A, class B>
 struct Join : std::common_type<A, B> {};
@@ -92,7 +91,7 @@ class Choice {
   Choice(std::initializer_list<Option<std::type_identity_t<T>>> options) { add_all(options); }
 
   template <detail::OptionRange Options>
-    requires std::convertible_to<typename detail::OptionValue<std::ranges::range_value_t<Options>>::type, T>
+    requires std::convertible_to<typename detail::OptionValue<detail::ItemOf<Options>>::type, T>
   explicit Choice(const Options& options) {
     add_all(options);
   }
@@ -133,7 +132,7 @@ class Choice {
   // A container claims to have == even when its elements have none.
   template <class Field>
   static bool equal([[maybe_unused]] const Field& a, [[maybe_unused]] const Field& b) {
-    if constexpr (std::equality_comparable<Field> && !std::ranges::range<Field>) {
+    if constexpr (std::equality_comparable<Field> && !detail::List<Field>) {
       return a == b;
     } else {
       return false;
@@ -168,7 +167,7 @@ template <class First, class... Rest>
 Choice(First, Rest...) -> Choice<typename detail::CommonOption<First, Rest...>::type>;
 
 template <detail::OptionRange Options>
-Choice(const Options&) -> Choice<typename detail::OptionValue<std::ranges::range_value_t<Options>>::type>;
+Choice(const Options&) -> Choice<typename detail::OptionValue<detail::ItemOf<Options>>::type>;
 
 // Without this, clang deduces nothing inside a template.
 template <class T>

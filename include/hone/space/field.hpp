@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <iterator>
 #include <limits>
 #include <optional>
 #include <type_traits>
@@ -22,6 +23,13 @@ template <class T, class Variant>
 inline constexpr bool is_alternative = false;
 template <class T, class... Alternatives>
 inline constexpr bool is_alternative<T, std::variant<Alternatives...>> = (std::same_as<T, Alternatives> || ...);
+
+// Ranges, without the compile time of <ranges>.
+template <class T>
+concept List = requires(T& list) { std::begin(list) != std::end(list); };
+
+template <List T>
+using ItemOf = std::iter_value_t<decltype(std::begin(std::declval<T&>()))>;
 
 // Whether every From converts to a To that means the same.
 template <class From, class To>

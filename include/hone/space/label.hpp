@@ -3,7 +3,6 @@
 
 #include <concepts>
 #include <optional>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -35,7 +34,7 @@ std::optional<Value> label_of(const T& value) {
     return Value(+static_cast<std::underlying_type_t<T>>(value));
   } else if constexpr (is_optional<T>) {
     return value ? label_of(*value) : Value("none");
-  } else if constexpr (requires { requires !std::same_as<std::ranges::range_value_t<T>, T>; }) {
+  } else if constexpr (requires { requires !std::same_as<detail::ItemOf<T>, T>; }) {
     std::string text;
     for (const auto& item : value) {
       const auto label = label_of(item);

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <ranges>
 #include <string>
 #include <tuple>
 #include <type_traits>
@@ -146,7 +145,7 @@ class ModuleChoice {
     const std::size_t offset = whole.graft(branch.name, codec.layout, Condition{0, {level}});
     auto gives = [decode = codec.decode]([[maybe_unused]] const Field& field,
                                          [[maybe_unused]] detail::Reading reading) {
-      if constexpr (std::equality_comparable<Own> && !std::ranges::range<Own>) {
+      if constexpr (std::equality_comparable<Own> && !detail::List<Own>) {
         const Field given = decode(reading, &field);
         return *detail::held<Own>(&given) == *detail::held<Own>(&field);
       } else {

@@ -29,7 +29,7 @@ struct JournalFormat {
   using Convert = JsonValues<Json>;
 
   static Json from_header(const Problem& problem, const NamedValues& fingerprint) {
-    std::vector<Direction> directions = problem.directions.stated();
+    auto directions = problem.directions.stated();
     if (directions.empty()) directions = {Direction::minimize};
     return Json::object(
         {{"hone_journal", journal_version},

@@ -187,7 +187,7 @@ class Engine final : public Job {
       if (!ledger_.holds(number)) unfinished.push_back(number);
     }
     for (const std::size_t number : unfinished) {
-      const int deaths = ledger_.deaths(number);
+      const std::ptrdiff_t deaths = ledger_.deaths(number);
       Outcome ending{.state = TrialState::interrupted};
       if (deaths >= most_deaths) {
         ending.state = TrialState::failed;

@@ -4,7 +4,7 @@
 #include <concepts>
 #include <cstddef>
 #include <functional>
-#include <ranges>
+#include <iterator>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -16,14 +16,14 @@
 namespace hone::detail {
 
 template <class S>
-concept ScoreTuple = !std::ranges::range<S> && requires(const S& score) {
+concept ScoreTuple = !List<S> && requires(const S& score) {
   std::tuple_size<S>::value;
   requires Number<std::tuple_element_t<0, S>>;
 };
 
 // A number, or several in a pair, a tuple or a range.
 template <class S>
-concept Score = Number<S> || ScoreTuple<S> || (std::ranges::sized_range<S> && Number<std::ranges::range_value_t<S>>);
+concept Score = Number<S> || ScoreTuple<S> || (List<S> && Number<ItemOf<S>>);
 
 template <Score S>
 Values to_values(const S& score) {
@@ -32,7 +32,7 @@ Values to_values(const S& score) {
   } else if constexpr (ScoreTuple<S>) {
     return std::apply([](const auto&... parts) { return Values{to_double(parts)...}; }, score);
   } else {
-    Values values(to_size(std::ranges::size(score)));
+    Values values(to_size(std::size(score)));
     std::size_t filled = 0;
     for (const auto part : score) values[filled++] = to_double(part);
     return values;

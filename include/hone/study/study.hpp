@@ -25,7 +25,7 @@ class Study {
  public:
   template <Domain D>
   Study(const D& domain, const AnySearcher& searcher, const Options& options = {})
-      : state_(std::make_unique<State>(std::make_shared<const Space<T>>(domain), searcher, options)) {}
+      : state_(std::make_unique<State>(std::shared_ptr<const Space<T>>(new Space<T>(domain)), searcher, options)) {}
 
   // The next trial, which counts as running until you tell its result. Empty once the search is over.
   std::optional<Trial<T>> ask() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include <hone/core/history.hpp>
@@ -34,8 +35,11 @@ class Leaders {
     for (; seen_ < finished; ++seen_) {
       const Standing standing = history.standing(history[history.finished()[seen_]]);
       const bool on_a_front = history.objectives() > 1 && standing.tier == Standing::Tier::succeeded;
-      if (on_a_front || best_.size() < capacity_ || standing < best_.back())
-        best_.insert(on_a_front ? best_.end() : std::upper_bound(best_.begin(), best_.end(), standing), standing);
+      if (on_a_front || best_.size() < capacity_ || standing < best_.back()) {
+        best_.push_back(standing);
+        for (std::size_t i = best_.size() - 1; !on_a_front && i > 0 && standing < best_[i - 1]; --i)
+          std::swap(best_[i], best_[i - 1]);
+      }
       if (on_a_front) {
         trade_offs_ = trade_offs_ || (seen_ > 0 && !tied(history, standing, worst_));
         rank(history, best_);

@@ -94,7 +94,8 @@ inline bool tied(const History& history, const Standing& a, const Standing& b) {
 }
 
 // For standings in order, the place of each from 0, where ties share the mean of their places.
-inline std::vector<double> places(const History& history, std::span<const Standing> ranked) {
+template <class = OnUse>
+std::vector<double> places(const History& history, std::span<const Standing> ranked) {
   std::vector<double> found;
   while (found.size() < ranked.size()) {
     const std::size_t first = found.size();

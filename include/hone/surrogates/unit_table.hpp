@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 
 namespace hone {
@@ -32,7 +33,8 @@ inline std::vector<float> unit_row(const Schema& schema, const Point& point) {
 }
 
 // Views of `count` rows that lie end to end.
-inline std::vector<UnitRow> unit_rows(const std::vector<float>& rows, std::size_t count) {
+template <class = OnUse>
+std::vector<UnitRow> unit_rows(const std::vector<float>& rows, std::size_t count) {
   std::vector<UnitRow> views(count);
   for (std::size_t i = 0; i < count; ++i)
     views[i] = UnitRow(rows).subspan(i * (rows.size() / count), rows.size() / count);
