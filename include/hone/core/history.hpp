@@ -52,7 +52,7 @@ class History {
         objectives_(other.objectives_),
         best_(other.best_),
         tallies_(other.tallies_) {
-    for (const auto& record : other.records_) add(*record);
+    for (const auto& record : other.records_) add(Record(*record));
   }
 
   [[gnu::noinline]] History(History&&) noexcept = default;
@@ -145,7 +145,7 @@ class History {
   // Runs an interrupted trial again, under its own number.
   const Record& restart(std::size_t number, int worker, Seconds started) {
     Record& record = *records_[number];
-    static_cast<Outcome&>(record) = {};
+    assign(record, {});
     record.worker = worker;
     record.started = started;
     return record;
@@ -156,7 +156,7 @@ class History {
   // The values of a complete or pruned outcome must be finite.
   [[gnu::noinline]] const Record& finish(std::size_t number, Outcome outcome) {
     Record& record = *records_[number];
-    static_cast<Outcome&>(record) = std::move(outcome);
+    assign(record, std::move(outcome));
     if (record.state == TrialState::interrupted) return record;
     if (const auto place = std::lower_bound(pending_.begin(), pending_.end(), number);
         place != pending_.end() && *place == number)
@@ -180,8 +180,10 @@ class History {
     std::size_t leader = none;  // see `rank`
   };
 
+  [[gnu::noinline]] static void assign(Outcome& to, Outcome&& from) { to = std::move(from); }
+
   // Returns the first trial at its point.
-  const Record& add(Record record) {
+  const Record& add(Record&& record) {
     records_.push_back(store_(std::move(record)));
     return index_.insert(*records_.back());
   }

@@ -32,10 +32,10 @@ class Ledger final : public TrialLog {
   }
 
   void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
-    finish(number, outcome, batch);
+    finish(number, Outcome(outcome), batch);
   }
 
-  void finish(std::size_t number, Outcome outcome, std::size_t batch) {
+  [[gnu::noinline]] void finish(std::size_t number, Outcome&& outcome, std::size_t batch) {
     if (outcome.state == TrialState::interrupted) {
       announced_.push_back(number);
     } else if (batch > 0) {
@@ -71,12 +71,12 @@ class Ledger final : public TrialLog {
   }
 
  private:
-  [[gnu::cold]] void hold(std::size_t number, Outcome outcome) {
+  [[gnu::cold]] void hold(std::size_t number, Outcome&& outcome) {
     held_.push_back(std::shared_ptr<Record>(new Record{std::move(outcome), number}));
     for (std::size_t i = held_.size() - 1; i > 0 && held_[i - 1]->number < number; --i) held_[i].swap(held_[i - 1]);
   }
 
-  [[gnu::noinline]] void enter(std::size_t number, Outcome outcome) {
+  void enter(std::size_t number, Outcome&& outcome) {
     const Record& trial = history_->finish(number, std::move(outcome));
     if (on_finish_) on_finish_(trial);
   }

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 #include <optional>
 #include <string>
-#include <unordered_set>
 #include <variant>
 #include <vector>
 
@@ -107,10 +107,11 @@ void check(const IntegerRange& range) {
 template <class Use = OnUse>
 void check(const Categories& categories) {
   require(!categories.labels.empty(), "there are no options, but a choice needs at least one");
-  std::unordered_set<Later<std::string, Use>> seen;
-  for (const Value& label : categories.labels) {
-    require(seen.insert(label.quoted()).second, "the option {} is listed twice", label.quoted());
-  }
+  std::vector<Later<std::string, Use>> labels(categories.labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = categories.labels[i].quoted();
+  std::sort(labels.begin(), labels.end());
+  for (std::size_t i = 1; i < labels.size(); ++i)
+    require(labels[i] != labels[i - 1], "the option {} is listed twice", labels[i]);
   require(categories.weights.empty() || categories.weights.size() == categories.labels.size(),
           "there are {} weights for {} options", categories.weights.size(), categories.labels.size());
   for (const double weight : categories.weights) {

@@ -6,6 +6,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/lattice.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/core/settings.hpp>
 
 namespace hone {
 
@@ -39,8 +40,8 @@ struct Grid {
   };
 
   State start(const Problem& problem) const {
-    detail::require(resolution >= 1, "Grid: resolution is {}, but must be at least 1", resolution);
-    detail::require(passes >= 1, "Grid: passes is {}, but must be at least 1", passes);
+    detail::check_at_least("Grid", "resolution", resolution, 1);
+    detail::check_at_least("Grid", "passes", passes, 1);
     detail::require(passes == 1 || problem.repeats, "Grid: passes is {}, which needs the option repeats", passes);
     return {*this, problem};
   }

@@ -122,11 +122,8 @@ class Engine final : public Job {
     check_value_count(outcome);
     try {
       if (journal_) journal_->finished(number, outcome, batch_);
-    } catch (const Error& error) {  // the result is still good, so it is kept in memory and in the message
-      const std::string result = outcome.values.empty() ? "no value" : fmt::format("{}", outcome.values[0]);
-      ledger_.finish(number, std::move(outcome), 0);
-      detail::fail("{}. Trial {} ({}) gave {}, which is not saved", error.what(), number,
-                   history_.schema().describe(history_[number].point), result);
+    } catch (const Error& error) {
+      keep_unsaved(number, std::move(outcome), error);
     }
     ledger_.finish(number, std::move(outcome), batch_);
   }
@@ -164,6 +161,14 @@ class Engine final : public Job {
   std::nullopt_t stop(StopReason reason) {
     if (stop_reason_ == StopReason::none) stop_reason_ = reason;
     return std::nullopt;
+  }
+
+  // The result is still good, so it is kept in memory and in the message.
+  [[noreturn, gnu::cold]] void keep_unsaved(std::size_t number, Outcome&& outcome, const Error& error) {
+    const std::string result = outcome.values.empty() ? "no value" : fmt::format("{}", outcome.values[0]);
+    ledger_.finish(number, std::move(outcome), 0);
+    detail::fail("{}. Trial {} ({}) gave {}, which is not saved", error.what(), number,
+                 history_.schema().describe(history_[number].point), result);
   }
 
   void observe(const Record& trial) {

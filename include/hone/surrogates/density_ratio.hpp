@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
@@ -76,19 +75,19 @@ class DensityRatio {
 
   static Kernels good_kernels(const History& history, const UnitTable& table, std::span<const std::size_t> good,
                               double breadth) {
-    Kernels kernels;
+    Kernels kernels{std::vector<UnitRow>(good.size()), std::vector<double>(good.size() + 1),
+                    std::vector<double>(history.schema().size())};
     // All of a front deserves attention, and much of its spread is its length rather than doubt.
     const bool front = history.objectives() > 1;
     const double decay = front ? 0.5 : 1.5;
     const double share = breadth * (front ? 0.25 : 0.5);
-    for (const std::size_t number : good) {
-      kernels.rows.push_back(table[number]);
-      kernels.weights.push_back(std::pow(detail::to_double(kernels.rows.size()), -decay));
+    double total = 0;
+    for (std::size_t i = 0; i < good.size(); ++i) {
+      kernels.rows[i] = table[good[i]];
+      total += kernels.weights[i] = std::pow(detail::to_double(i + 1), -decay);
     }
-    for (std::size_t d = 0; d < history.schema().size(); ++d)
-      kernels.widths.push_back(width(history, kernels, d, share));
-    const double total = std::accumulate(kernels.weights.begin(), kernels.weights.end(), 0.0);
-    kernels.weights.push_back(0.5 * total / detail::to_double(good.size()));
+    kernels.weights.back() = 0.5 * total / detail::to_double(good.size());
+    for (std::size_t d = 0; d < kernels.widths.size(); ++d) kernels.widths[d] = width(history, kernels, d, share);
     return kernels;
   }
 
@@ -118,10 +117,11 @@ class DensityRatio {
 
   static std::vector<UnitRow> other_rows(const History& history, const UnitTable& table,
                                          std::span<const std::size_t> good) {
-    std::vector<UnitRow> rows;
+    std::vector<UnitRow> rows(std::min(most_others, history.size() - good.size()));
+    std::size_t filled = 0;
     for (const auto* numbers : {&history.pending(), &history.finished()}) {
-      for (std::size_t i = numbers->size(); i-- > 0 && rows.size() < most_others;) {
-        if (std::count(good.begin(), good.end(), (*numbers)[i]) == 0) rows.push_back(table[(*numbers)[i]]);
+      for (std::size_t i = numbers->size(); i-- > 0 && filled < rows.size();) {
+        if (std::count(good.begin(), good.end(), (*numbers)[i]) == 0) rows[filled++] = table[(*numbers)[i]];
       }
     }
     return rows;

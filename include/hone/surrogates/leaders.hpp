@@ -37,12 +37,14 @@ class Leaders {
       const bool on_a_front = history.objectives() > 1 && standing.tier == Standing::Tier::succeeded;
       if (on_a_front || best_.size() < capacity_ || standing < best_.back()) {
         best_.push_back(standing);
-        for (std::size_t i = best_.size() - 1; !on_a_front && i > 0 && standing < best_[i - 1]; --i)
-          std::swap(best_[i], best_[i - 1]);
+        const auto outranks = [&](const Standing& other) {
+          return on_a_front ? other.tier != standing.tier : standing < other;
+        };
+        for (std::size_t i = best_.size() - 1; i > 0 && outranks(best_[i - 1]); --i) std::swap(best_[i], best_[i - 1]);
       }
       if (on_a_front) {
         trade_offs_ = trade_offs_ || (seen_ > 0 && !tied(history, standing, worst_));
-        rank(history, best_);
+        rank_by_front(history, best_);
       }
       if (best_.size() > capacity_) best_.pop_back();
       if (seen_ == 0 || worst_ < standing) worst_ = standing;

@@ -67,24 +67,30 @@ inline std::vector<double> leads_over_rivals(std::span<const Values> front) {
   return leads;
 }
 
-// Sorts best first. With several objectives the successes go by Pareto front, and within one by `merit`.
-inline void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
-  std::sort(standings.begin(), standings.end());
-  if (history.objectives() <= 1) return;
+// Orders the successes, which must come first, by Pareto front, and within one by `merit`.
+inline void rank_by_front(const History& history, std::vector<Standing>& standings,
+                          FrontMerit merit = leads_over_rivals) {
   std::size_t successes = 0;
   while (successes < standings.size() && standings[successes].tier == Standing::Tier::succeeded) ++successes;
   std::vector<Values> losses(successes);
   for (std::size_t i = 0; i < successes; ++i) losses[i] = losses_of(history, history[standings[i].number]);
-  const std::vector<Standing> by_first_objective = standings;
+  const std::vector<Standing> given = standings;
   auto place = standings.begin();
   for (const auto& front : pareto_fronts(losses)) {
     std::vector<Values> members = detail::permuted(losses, front);
     detail::scale_to_unit_cube(members);
     const std::vector<double> merits = merit(members);
     for (const std::size_t i : detail::order_by(front.size(), [&](std::size_t member) { return -merits[member]; })) {
-      *place++ = by_first_objective[front[i]];
+      *place++ = given[front[i]];
     }
   }
+}
+
+// Sorts best first, with any number of objectives.
+template <class = OnUse>
+void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
+  std::sort(standings.begin(), standings.end());
+  if (history.objectives() > 1) rank_by_front(history, standings, merit);
 }
 
 // True if only their numbers tell two trials apart.
