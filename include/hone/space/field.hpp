@@ -26,10 +26,10 @@ inline constexpr bool is_alternative<T, std::variant<Alternatives...>> = (std::s
 
 // Ranges, without the compile time of <ranges>.
 template <class T>
-concept List = requires(T& list) { std::begin(list) != std::end(list); };
+concept List = requires(T& list) { std::ranges::begin(list) != std::ranges::end(list); };
 
 template <List T>
-using ItemOf = std::iter_value_t<decltype(std::begin(std::declval<T&>()))>;
+using ItemOf = std::iter_value_t<decltype(std::ranges::begin(std::declval<T&>()))>;
 
 // Whether every From converts to a To that means the same.
 template <class From, class To>

@@ -32,7 +32,7 @@ Values to_values(const S& score) {
   } else if constexpr (ScoreTuple<S>) {
     return std::apply([](const auto&... parts) { return Values{to_double(parts)...}; }, score);
   } else {
-    Values values(to_size(std::size(score)));
+    Values values(to_size(std::ranges::distance(score)));
     std::size_t filled = 0;
     for (const auto part : score) values[filled++] = to_double(part);
     return values;

@@ -11,6 +11,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -29,6 +30,10 @@ namespace detail {
 
 // A fitted model, as only the Scorer that was made for its type can use it.
 using ModelHandle = std::shared_ptr<const void>;
+
+// What a metric needs is known at compile time only if it is a static member.
+template <class M, Needs What>
+concept AlwaysNeeds = std::is_pointer_v<decltype(&M::needs)> && requires { requires M::needs == What; };
 
 struct AnyMetric {
   std::string name;
@@ -145,14 +150,11 @@ class Scorer {
 
   template <class Model, class M>
   void add(const M& metric) {
-    static_assert(
-        !requires { requires M::needs == Needs::probabilities; } || GivesProbabilities<Model>,
-        "hone: the metric needs probabilities, but the model has no `Eigen::MatrixXd probabilities(const "
-        "Eigen::MatrixXd& x) const`.");
-    static_assert(
-        !requires { requires M::needs == Needs::decision_values; } || GivesProbabilities<Model> ||
-            GivesDecisionValues<Model>,
-        "hone: the metric needs decision_values or probabilities, and the model has neither.");
+    static_assert(!AlwaysNeeds<M, Needs::probabilities> || GivesProbabilities<Model>,
+                  "hone: the metric needs probabilities, but the model has no `Eigen::MatrixXd probabilities(const "
+                  "Eigen::MatrixXd& x) const`.");
+    static_assert(!AlwaysNeeds<M, Needs::decision_values> || GivesProbabilities<Model> || GivesDecisionValues<Model>,
+                  "hone: the metric needs decision_values or probabilities, and the model has neither.");
     AnyMetric erased{.name = "score", .direction = metric.direction};
     if constexpr (requires { std::string(metric.name); }) erased.name = metric.name;
     if constexpr (requires { Needs{metric.needs}; }) erased.needs = metric.needs;
