@@ -3,11 +3,7 @@
 Both use the peers' XGBoost library, one thread, the same space and the same three unshuffled folds.
 """
 import math
-import os
 import statistics
-import subprocess
-import sys
-from pathlib import Path
 
 import optuna
 import pandas as pd
@@ -41,28 +37,11 @@ def optuna_best(seed: int) -> float:
     return study.best_value
 
 
-def use_the_peers_xgboost() -> None:
-    """Builds in a folder of its own. That library needs the peers' C++ runtime, which it finds when run."""
-    build = Path(os.environ["HONE_BUILD"]).with_name("benchmarks-peer-xgboost")
-    settings = [
-        "-DHONE_BUILD_BENCHMARKS=ON",
-        "-DHONE_BUILD_TESTS=OFF",
-        "-DHONE_BUILD_EXAMPLES=OFF",
-        "-DCMAKE_CXX_FLAGS=-DNDEBUG -O2",
-        "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined",
-        f"-DHONE_XGBOOST_LIBRARY={sys.prefix}/lib/libxgboost.so",
-    ]
-    command = ["cmake", "-S", DATA.parents[1], "-B", build, "-G", "Ninja", *settings]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
-    os.environ["HONE_BUILD"] = str(build)
-
-
 optuna.logging.set_verbosity(optuna.logging.WARNING)
-use_the_peers_xgboost()
 shares = []
 for seed in range(5):
     seconds, rmse = cpu_seconds(lambda: optuna_best(seed))
-    ours = hone("pruning", seed, rmse)
+    ours = hone("pruning", seed, rmse, flags="-DNDEBUG -O2")
     assert ours["xgboost"] == xgboost.__version__, f"hone ran XGBoost {ours['xgboost']}"
     shares.append(ours["seconds"] / seconds if ours["rmse"] <= rmse else math.inf)
     print(f"seed {seed}: Optuna {rmse:.4f} in {seconds:.1f} s; hone {ours['rmse']:.4f} in {ours['seconds']:.2f} s,"

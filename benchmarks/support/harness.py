@@ -8,20 +8,37 @@ import time
 from pathlib import Path
 from typing import Any, Callable
 
-DATA = Path(__file__).resolve().parents[2] / "examples" / "data"
+ROOT = Path(__file__).resolve().parents[2]
+DATA = ROOT / "examples" / "data"
 
 
 @functools.cache
-def program(name: str) -> Path:
-    """Builds benchmarks/NAME.cpp."""
-    build = Path(os.environ["HONE_BUILD"])
+def build_with(flags: str) -> Path:
+    """A build folder with only these flags. It links the peers' XGBoost, which finds their C++ runtime when run."""
+    build = Path(os.environ["HONE_BUILD"]).with_name("benchmarks" + flags.replace(" ", "").replace("=", "-"))
+    settings = [
+        "-DHONE_BUILD_BENCHMARKS=ON",
+        "-DHONE_BUILD_TESTS=OFF",
+        "-DHONE_BUILD_EXAMPLES=OFF",
+        f"-DCMAKE_CXX_FLAGS={flags}",
+        "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined",
+        f"-DHONE_XGBOOST_LIBRARY={sys.prefix}/lib/libxgboost.so",
+    ]
+    subprocess.run(["cmake", "-S", ROOT, "-B", build, "-G", "Ninja", *settings], check=True, stdout=subprocess.DEVNULL)
+    return build
+
+
+@functools.cache
+def program(name: str, flags: str | None = None) -> Path:
+    """Builds benchmarks/NAME.cpp, by default with the flags of benchmarks/run."""
+    build = build_with(flags) if flags else Path(os.environ["HONE_BUILD"])
     subprocess.run(["ninja", "-C", build, f"benchmark_{name}"], check=True, stdout=sys.stderr)
     return build / "benchmarks" / name
 
 
-def hone(name: str, *arguments: object) -> Any:
+def hone(name: str, *arguments: object, flags: str | None = None) -> Any:
     """Runs benchmarks/NAME.cpp, which prints one JSON value."""
-    return json.loads(subprocess.check_output([program(name), *map(str, arguments)]))
+    return json.loads(subprocess.check_output([program(name, flags), *map(str, arguments)]))
 
 
 def cpu_seconds(work: Callable[[], Any]) -> tuple[float, Any]:
