@@ -168,7 +168,7 @@ class Analysis {
     Eigen::MatrixXd x(std::ssize(sample), std::ssize(*schema_));
     Eigen::VectorXd y(x.rows());
     for (Eigen::Index i = 0; i < x.rows(); ++i) {
-      const std::vector<float> row = row_of(sample[detail::to_size(i)]->point);
+      const std::vector<float> row = unit_row(*schema_, sample[detail::to_size(i)]->point);
       for (Eigen::Index d = 0; d < x.cols(); ++d) x(i, d) = row[detail::to_size(d)];
       y[i] = sign * std::min(losses[detail::to_size(i)], cap) / scale_;
     }
@@ -177,15 +177,8 @@ class Analysis {
     for (int tree = 0; tree < 32; ++tree) trees_.push_back(builder.grow(rng, bootstrap_counts(x.rows(), rng)));
   }
 
-  std::vector<float> row_of(const Point& point) const {
-    std::vector<float> row;
-    row.reserve(point.size());
-    append_unit_row(*schema_, point, row);
-    return row;
-  }
-
   double predict(const Point& point) const {
-    const std::vector<float> row = row_of(point);
+    const std::vector<float> row = unit_row(*schema_, point);
     double sum = 0;
     for (const Tree& tree : trees_) sum += tree.mean_at(row);
     return sum / detail::to_double(trees_.size());

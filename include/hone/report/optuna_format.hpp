@@ -29,20 +29,25 @@ inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> no
 // Outside strings, replaces our spellings by Python's, or the reverse.
 inline std::string respell_numbers(std::string_view json, bool to_python) {
   std::string result;
+  std::size_t copied = 0;
   bool in_text = false;
-  for (std::size_t i = 0; i < json.size();) {
-    std::size_t taken = in_text && json[i] == '\\' ? 2 : 1;
-    std::string_view piece = json.substr(i, taken);
-    if (json[i] == '"') in_text = !in_text;
-    for (const auto& [ours, pythons] : non_finite_spellings) {
-      const std::string_view from = to_python ? ours : pythons;
-      if (in_text || json[i] != from.front() || !json.substr(i).starts_with(from)) continue;
-      taken = from.size();
-      piece = to_python ? pythons : ours;
+  for (std::size_t i = 0; i < json.size(); ++i) {
+    if (in_text && json[i] == '\\') {
+      ++i;
+    } else if (json[i] == '"') {
+      in_text = !in_text;
+    } else if (!in_text) {
+      for (const auto& [ours, pythons] : non_finite_spellings) {
+        const std::string_view from = to_python ? ours : pythons;
+        if (json[i] != from.front() || !json.substr(i).starts_with(from)) continue;
+        result.append(json.substr(copied, i - copied)).append(to_python ? pythons : ours);
+        copied = i + from.size();
+        i = copied - 1;
+        break;
+      }
     }
-    result += piece;
-    i += taken;
   }
+  result.append(json.substr(copied));
   return result;
 }
 
