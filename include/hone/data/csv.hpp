@@ -24,6 +24,7 @@
 #include <hone/data/csv_records.hpp>
 #include <hone/data/csv_table.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone {
 namespace detail {
@@ -47,7 +48,7 @@ class CsvReader {
   Dataset read() const {
     std::vector<CsvColumn> columns = like_ != nullptr ? features_like(*like_) : features();
     const std::size_t feature_count = columns.size();
-    Dataset data{.x = Eigen::MatrixXd(to_index(table_.rows()), to_index(feature_count))};
+    Dataset data{.x = uninitialised(to_index(table_.rows()), to_index(feature_count))};
     for (std::size_t i = 0; i < feature_count; ++i) columns[i].values = {&data.x(0, to_index(i)), table_.rows()};
     const auto add = [&](CsvColumn column, Eigen::VectorXd& values) {
       values.resize(data.rows());
@@ -195,6 +196,7 @@ inline std::string load_csv_text(const std::filesystem::path& path, const CsvOpt
   if (const std::uintmax_t size = std::filesystem::file_size(path, has_no_size); !has_no_size) {
     check_csv_size(size, options);
     text.reserve(size);
+    prefer_huge_pages(text.data(), size);
   }
   for (std::array<char, 1 << 14> piece; std::feof(file.get()) == 0;) {
     const std::size_t count = std::fread(piece.data(), 1, piece.size(), file.get());

@@ -32,9 +32,7 @@ inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-inline std::string_view trim_blanks(std::string_view text) {
-  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
-  if (text.empty() || (is_plain(text.front()) && is_plain(text.back()))) return text;
+[[gnu::noinline]] inline std::string_view strip_blanks(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : {std::string_view(" "), std::string_view("\t"), no_break_space}) {
@@ -45,44 +43,57 @@ inline std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
+// The same, quickly where there is nothing to strip.
+inline std::string_view trim_blanks(std::string_view text) {
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
+  return text.empty() || (is_plain(text.front()) && is_plain(text.back())) ? text : strip_blanks(text);
+}
+
 // Drops what people vary in typing a name: ASCII case, and a space for an underscore. No locale is involved.
 constexpr char loosen(char c) { return c == '_' ? ' ' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 inline bool equal_loosely(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, loosen, loosen);
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (loosen(a[i]) != loosen(b[i])) return false;
+  }
+  return true;
 }
 
 // "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
 template <class = OnUse>
 bool is_usual_missing(std::string_view text, bool among_numbers) {
-  constexpr std::array anywhere{"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "-nan", "null", "\\n", "?"};
-  constexpr std::array numeric{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
+  static constexpr std::string_view anywhere[]{"",    "na",   "n/a",  "n.a.", "#n/a", "<na>",
+                                               "nan", "-nan", "null", "\\n",  "?"};
+  static constexpr std::string_view numeric[]{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
   const auto matches = [&](std::string_view spelling) { return equal_loosely(text, spelling); };
   return std::ranges::any_of(anywhere, matches) || (among_numbers && std::ranges::any_of(numeric, matches));
 }
 
-// The common case, quickly. Up to 15 digits and their power of ten are exact doubles, so one division rounds right.
-inline std::optional<double> parse_short_decimal(std::string_view text) {
+// The common case, quickly, or else NaN. Up to 15 digits and their power of ten are exact doubles, so one division
+// rounds right.
+inline double parse_short_decimal(std::string_view text) {
   static constexpr std::array powers{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
-  const bool negative = text.starts_with('-');
-  if (text.empty() || text.size() > powers.size() || !is_digit(text.back())) return std::nullopt;
+  if (text.empty() || text.size() > powers.size() || !is_digit(text.back())) return not_a_number;
+  const bool negative = text.front() == '-';
+  text.remove_prefix(negative);
   std::int64_t digits = 0;
   std::size_t decimals = 0;
-  for (std::size_t i = negative; i < text.size(); ++i) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
     if (is_digit(text[i])) {
       digits = 10 * digits + (text[i] - '0');
     } else if (text[i] == '.' && decimals == 0) {
       decimals = text.size() - i - 1;
     } else {
-      return std::nullopt;
+      return not_a_number;
     }
   }
-  return to_double(negative ? -digits : digits) / powers[decimals];
+  return to_double(digits * (1 - 2 * negative)) / powers[decimals];
 }
 
 // A finite number as C++ writes it.
 inline std::optional<double> parse_plain_number(std::string_view text) {
-  if (const auto quick = parse_short_decimal(text)) return quick;
+  if (const double quick = parse_short_decimal(text); !is_nan(quick)) return quick;
   double value = 0;
 #ifdef __cpp_lib_to_chars
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
@@ -103,6 +114,7 @@ inline bool skip_thousands_mark(std::string_view& text, char decimal) {
 
 // A number with the given decimal mark, whose thousands may be marked too: 1,234.5 or 1.234,5 or 1 234,5.
 inline std::optional<double> parse_number(std::string_view text, char decimal) {
+  if (text.empty() || (text.front() >= 'A' && text.front() <= 'z')) return std::nullopt;
   if (decimal == '.') {
     if (const auto value = parse_plain_number(text)) return value;
   }

@@ -37,7 +37,10 @@ class CsvColumnReader {
     std::vector<Survey> surveys(columns.size());
     for (std::size_t row = 0; row < table_->rows(); ++row) {  // row by row, as the text lies in memory
       for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (columns[i].kind != ColumnKind::categories) survey_cell(row, columns[i], surveys[i]);
+        if (columns[i].kind == ColumnKind::categories) continue;
+        const std::string_view text = table_->cell(row, columns[i].index);
+        if (!take_plain_number(text, columns[i].values[row], surveys[i]))
+          survey_cell(row, text, columns[i], surveys[i]);
       }
     }
     Marks file;
@@ -72,9 +75,17 @@ class CsvColumnReader {
     bool comma = false;
   };
 
+  // For most cells: a short number that can tell nothing new about the decimal mark.
+  bool take_plain_number(std::string_view text, double& value, Survey& survey) const {
+    value = parse_short_decimal(text);
+    if (is_nan(value) || table_->has_own_missing()) return false;
+    if (!survey.only_point && decimal_ != '.' && text.find('.') != std::string_view::npos) return false;
+    ++survey.numbers;
+    return true;
+  }
+
   // Stores the number as read with a decimal point, or with the mark that the user named.
-  void survey_cell(std::size_t row, const CsvColumn& column, Survey& survey) const {
-    const std::string_view text = table_->cell(row, column.index);
+  void survey_cell(std::size_t row, std::string_view text, const CsvColumn& column, Survey& survey) const {
     column.values[row] = not_a_number;
     if (table_->has_own_missing() && table_->is_missing(text, true)) return;  // it may be a number, such as -999
     const std::optional<double> value = parse_number(text, decimal_.value_or('.'));
@@ -133,14 +144,16 @@ class CsvColumnReader {
     std::unordered_map<std::string_view, double> codes;
     for (const std::string& level : column.levels) codes.emplace(level, to_double(codes.size()));
     std::vector<std::string_view> fresh;
+    std::vector<const double*> code_of_row(table_->rows());
     for (std::size_t row = 0; row < table_->rows(); ++row) {
       const std::string_view text = table_->cell(row, column.index);
-      const bool is_new = codes.try_emplace(text, not_a_number).second;
+      const auto [entry, is_new] = codes.try_emplace(text, not_a_number);
       if (is_new && column.accepts_new_levels && !table_->is_missing(text, false)) fresh.push_back(text);
+      code_of_row[row] = &entry->second;
     }
     std::ranges::sort(fresh);
     for (std::size_t i = 0; i < fresh.size(); ++i) codes[fresh[i]] = to_double(column.levels.size() + i);
-    for (std::size_t row = 0; row < table_->rows(); ++row) column.values[row] = codes[table_->cell(row, column.index)];
+    for (std::size_t row = 0; row < table_->rows(); ++row) column.values[row] = *code_of_row[row];
     column.levels.insert(column.levels.end(), fresh.begin(), fresh.end());
   }
 

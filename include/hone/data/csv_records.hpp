@@ -15,6 +15,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone::detail {
 
@@ -29,7 +30,11 @@ class CsvRecords {
     while (line_ <= skipped_lines && at_ < text_.size()) {
       if (!skip_line_end()) ++at_;
     }
-    cells_.reserve(to_size(std::ranges::count(text_, delimiter) + std::ranges::count(text_, '\n')) + 1);
+    constexpr std::size_t sample_bytes = 1 << 16;
+    const std::size_t start = at_;
+    while (at_ < std::min(text_.size(), start + sample_bytes)) read_record();
+    cells_.reserve(cells_.size() * ((text_.size() - start) / sample_bytes + 1) * 9 / 8);
+    prefer_huge_pages(cells_.data(), cells_.capacity() * sizeof(Extent));
     while (at_ < text_.size()) read_record();
   }
 
@@ -62,7 +67,9 @@ class CsvRecords {
   };
 
   // The text holds no NUL but the one that ends it.
-  bool ends_cell(char c) const { return c == delimiter_ || c == '\n' || c == '\r' || c == '\0'; }
+  bool ends_cell(char c) const {
+    return c == delimiter_ || (static_cast<unsigned char>(c) <= '\r' && (c == '\n' || c == '\r' || c == '\0'));
+  }
 
   bool skip_line_end() {
     const std::size_t before = at_;
