@@ -132,3 +132,13 @@ TEST_CASE("columns of few values, which are not sorted, give the same trees") {
   const hone::RandomForestRegressor regressor{.trees = 3};
   CHECK(hone::fit(regressor, data).predict(data.x) == hone::fit(regressor, few).predict(data.x));
 }
+
+TEST_CASE("rows that descend a tree in batches reach the leaves that they reach alone") {
+  Eigen::MatrixXd x = datasets::noise(300, 4, 1);
+  for (Eigen::Index i = 0; i < x.size(); i += 11) x(i) = hone::not_a_number;
+  const double spread = GENERATE(0.0, 1.0);  // without any, the root is a leaf
+  const hone::Tree tree = hone::DecisionTreeRegressor{}.fit(x, spread * datasets::noise(300, 1, 2)).trees().front();
+  Eigen::Index agreeing = 0;
+  tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) { agreeing += leaf == tree.leaf_of(x.row(row)); });
+  CHECK(agreeing == 300);
+}

@@ -114,3 +114,47 @@ TEST_CASE("Steps apply to one kind of column, or side by side") {
   const hone::FeatureUnion both{hone::Passthrough{}, std::optional<hone::Pca>{}, hone::Binarizer{2}};
   CHECK(distance_from({{1, 1, 0, 0}, {0, 3, 0, 1}}, both.fit(data).transform(data.x)) == 0);
 }
+
+TEST_CASE("a few components of a large table are the first of all its components") {
+  const auto [rows, columns] = GENERATE(table<int, int>({{400, 170}, {170, 400}}));
+  Eigen::MatrixXd x = datasets::noise(rows, columns, 1);
+  const double strength = GENERATE(0.0, 3.0);  // in pure noise, iteration does not settle
+  x += strength * datasets::noise(rows, 4, 2).lazyProduct(datasets::noise(4, columns, 3));
+  const hone::Dataset data{.x = x};
+  const auto few = hone::Pca{.components = 3}.fit(data);
+  const auto all = hone::Pca{}.fit(data);
+  CHECK(hone::detail::leading_axes(x, 3).has_value() == (strength > 0));
+  CHECK(datasets::largest_difference(few.directions, all.directions.leftCols(3)) < 1e-7);
+  CHECK(datasets::largest_difference(few.variances, all.variances.head(3)) < 1e-8);
+}
+
+TEST_CASE("a large table of low rank has no more components than its rank") {
+  const Eigen::MatrixXd x = datasets::noise(200, 2, 2).lazyProduct(datasets::noise(2, 200, 3));
+  CHECK(hone::Pca{.components = 4}.fit({.x = x}).variances.size() == 2);
+}
+
+TEST_CASE("Normalizer is right where squares would overflow or vanish, and beside missing cells") {
+  const Eigen::MatrixXd x{{3e200, 4e200, 0}, {3e-200, 4e-200, 0}, {3, 4, hone::not_a_number}, {3, 4, 0}};
+  const auto [norm, first] =
+      GENERATE(table<hone::Norm, double>({{hone::Norm::l2, 0.6}, {hone::Norm::l1, 3.0 / 7}, {hone::Norm::max, 0.75}}));
+  const Eigen::MatrixXd scaled = hone::Normalizer{norm}.fit({.x = x}).transform(x);
+  for (const double value : scaled.col(0)) CHECK(value == Approx(first));
+  CHECK(hone::is_nan(scaled(2, 2)));
+}
+
+TEST_CASE("the most frequent value is the same for category codes as for other numbers") {
+  const double shift = GENERATE(0.0, -0.5, 1e6);
+  const Eigen::VectorXd values = datasets::vector_of({2, 0, 2, 1, 1, hone::not_a_number, 3}).array() + shift;
+  const hone::Imputer imputer{.strategy = hone::Imputation::most_frequent};
+  CHECK(imputer.fit({.x = values}).fills.front() == 1 + shift);
+  CHECK(imputer.fit({.x = values, .weights = datasets::vector_of({1, 0, 2, 1, 1, 9, 1})}).fills.front() == 2 + shift);
+}
+
+TEST_CASE("fitting combined steps alone gives the steps that fitting and transforming does") {
+  const hone::Dataset data{.x = datasets::noise(30, 3, 1), .columns = {{"a"}, {"b", {"p"}}, {"c"}}};
+  const hone::Chain chain{hone::numeric_only(hone::StandardScaler{}),
+                          hone::FeatureUnion{hone::Passthrough{}, hone::Chain{hone::Binarizer{}, hone::Pca{}}}};
+  const Eigen::MatrixXd expected = hone::fit_transform(chain, data).x;
+  CHECK(expected.cols() == 6);
+  CHECK(chain.fit(data).transform(data.x) == expected);
+}

@@ -10,23 +10,39 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone {
 
 inline constexpr std::size_t max_classes = 10'000;
 
+namespace detail {
+
+// Where `value` is among distinct, ascending values, or -1. Labels and codes mostly count up by one, and need no
+// search.
+inline std::ptrdiff_t place_among(std::span<const double> values, double value) {
+  if (values.empty()) return -1;
+  const double guess = std::abs(value - values.front());
+  if (magnitude_bits(guess) < magnitude_bits(to_double(std::ssize(values))) &&
+      values[to_size(to_index(guess))] == value)
+    return to_index(guess);
+  const auto place = std::lower_bound(values.begin(), values.end(), value);
+  return !is_nan(value) && place != values.end() && *place == value ? place - values.begin() : -1;
+}
+
+}  // namespace detail
+
 // The distinct labels, ascending.
 inline std::vector<double> classes_of(std::span<const double> labels) {
   std::vector<double> classes;
   for (const double label : labels) {
+    if (detail::place_among(classes, label) >= 0) continue;
     detail::require(is_finite(label) && label == std::floor(label),
                     "the class label {} is not a whole number: a target like this one calls for regression", label);
-    const auto place = std::ranges::lower_bound(classes, label);
-    if (place != classes.end() && *place == label) continue;
     detail::require(classes.size() < max_classes,
                     "the target has more than {} classes: is it an identifier, or a quantity for regression?",
                     max_classes);
-    classes.insert(place, label);
+    classes.insert(std::lower_bound(classes.begin(), classes.end(), label), label);
   }
   return classes;
 }
@@ -34,9 +50,9 @@ inline std::vector<double> classes_of(std::span<const double> labels) {
 namespace detail {
 
 inline std::size_t class_index(std::span<const double> classes, double label) {
-  const auto place = std::ranges::lower_bound(classes, label);
-  require(place != classes.end() && *place == label, "the label {} is not one of the classes", label);
-  return to_size(place - classes.begin());
+  const std::ptrdiff_t place = place_among(classes, label);
+  require(place >= 0, "the label {} is not one of the classes", label);
+  return to_size(place);
 }
 
 inline Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::VectorXd& labels) {
@@ -48,13 +64,7 @@ inline Eigen::VectorXd class_indices(std::span<const double> classes, const Eige
 // For each row, the class with the highest score. A tie goes to the lower label.
 inline Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std::span<const double> classes) {
   Eigen::VectorXd labels(scores.rows());
-  for (Eigen::Index row = 0; row < scores.rows(); ++row) {
-    Eigen::Index best = 0;
-    for (Eigen::Index column = 1; column < scores.cols(); ++column) {
-      if (scores(row, column) > scores(row, best)) best = column;
-    }
-    labels[row] = classes[to_size(best)];
-  }
+  for (Eigen::Index row = 0; row < scores.rows(); ++row) labels[row] = classes[to_size(highest_in_row(scores, row))];
   return labels;
 }
 

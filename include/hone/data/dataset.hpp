@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone {
 
@@ -51,7 +53,7 @@ inline std::span<const double> as_span(const Eigen::VectorXd& values) {
 template <class Dense>
 Dense take_rows(const Dense& source, std::span<const Eigen::Index> chosen) {
   if (source.rows() == 0) return source;
-  Dense taken(std::ssize(chosen), source.cols());
+  auto taken = uninitialised<Dense>(std::ssize(chosen), source.cols());
   for (Eigen::Index column = 0; column < source.cols(); ++column) {
     for (Eigen::Index i = 0; i < taken.rows(); ++i) taken(i, column) = source(chosen[to_size(i)], column);
   }
@@ -66,6 +68,10 @@ inline void check_rows_exist(std::span<const Eigen::Index> chosen, Eigen::Index 
 
 inline void check_length(const char* what, Eigen::Index length, Eigen::Index rows) {
   require(length == rows, "{} has {} values, but x has {} rows", what, length, rows);
+}
+
+inline void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen::Index expected) {
+  require(x.cols() == expected, "{}: x has {} columns, where {} are due", owner, x.cols(), expected);
 }
 
 // What every supervised fit needs, whatever the model.

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <map>
 #include <numeric>
 #include <span>
 #include <string>
@@ -18,6 +17,7 @@
 #include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/sorting.hpp>
 
 namespace hone {
 
@@ -50,10 +50,22 @@ Rows row_range(Eigen::Index begin, Eigen::Index end) {
   return rows;
 }
 
+// Each row is written to both sides and kept on one, since a branch would be unpredictable.
 template <class Predicate>
 Split split_where(Eigen::Index rows, Predicate is_test) {
-  Split split;
-  for (Eigen::Index row = 0; row < rows; ++row) (is_test(row) ? split.test : split.train).push_back(row);
+  std::vector<unsigned char> marks(to_size(rows));
+  std::size_t tested = 0;
+  for (Eigen::Index row = 0; row < rows; ++row) tested += marks[to_size(row)] = is_test(row);
+  Split split{Rows(marks.size() - tested + 1), Rows(tested + 1)};
+  Eigen::Index* train = split.train.data();
+  Eigen::Index* test = split.test.data();
+  for (Eigen::Index row = 0; const unsigned char mark : marks) {
+    *train = *test = row++;
+    train += 1 - mark;
+    test += mark;
+  }
+  split.train.pop_back();
+  split.test.pop_back();
   return split;
 }
 
@@ -74,20 +86,28 @@ std::vector<Rows> rows_by_class(const RowInfo& rows) {
 // Those, or all the rows as one.
 template <class = OnUse>
 std::vector<Rows> strata_of(const RowInfo& rows, bool by_class) {
-  return by_class ? rows_by_class(rows) : std::vector<Rows>{row_range(0, rows.count)};
+  if (by_class) return rows_by_class(rows);
+  std::vector<Rows> strata;
+  strata.push_back(row_range(0, rows.count));
+  return strata;
 }
 
-// The rows of each group, with the groups ascending.
+// The groups, numbered from 0 in ascending order.
+struct Grouping {
+  Rows of_row;
+  Eigen::Index count;
+};
+
 template <class = OnUse>
-std::vector<Rows> rows_by_group(const RowInfo& rows) {
+Grouping number_groups(const RowInfo& rows) {
   require(std::ssize(rows.groups) == rows.count,
           "splitting by group needs a group for each of the {} rows, but there are {}", rows.count, rows.groups.size());
-  std::map<std::int64_t, Rows> groups;
-  for (Eigen::Index row = 0; row < rows.count; ++row) groups[rows.groups[to_size(row)]].push_back(row);
-  std::vector<Rows> members;
-  members.reserve(groups.size());
-  for (auto& [group, of_group] : groups) members.push_back(std::move(of_group));
-  return members;
+  const auto key_of = [&](std::size_t row) {
+    return Keyed<Eigen::Index>{ordered_bits(rows.groups[row]), to_index(row)};
+  };
+  Rows numbers(rows.groups.size());
+  const std::size_t count = rank_keys(sorted_by_key<Eigen::Index>(numbers.size(), key_of), numbers.data());
+  return {std::move(numbers), to_index(count)};
 }
 
 }  // namespace detail
@@ -102,29 +122,27 @@ struct HoldOut {
   template <class = OnUse>
   std::vector<Split> split(const RowInfo& rows) const {
     detail::check_between("HoldOut", "test_fraction", test_fraction, 0, 1);
-    std::vector<bool> held(detail::to_size(std::max<Eigen::Index>(rows.count, 0)));
-    const auto hold = [&](std::span<const Eigen::Index> chosen) {
-      for (const Eigen::Index row : chosen) held[detail::to_size(row)] = true;
-    };
     Rng rng(seed);
-    if (!rows.groups.empty()) {
-      std::vector<Rows> groups = detail::rows_by_group(rows);
-      if (shuffle) rng.shuffle(groups);
-      for (const Rows& group : std::span(groups).last(test_count(groups.size(), "groups"))) hold(group);
-    } else {
-      // Rounding the running total gives each class its share to within a row, and the whole exactly.
-      const std::size_t wanted = test_count(held.size(), "rows");
-      std::size_t seen = 0;
-      std::size_t taken = 0;
-      for (Rows& stratum : detail::strata_of(rows, stratify)) {
-        if (shuffle) rng.shuffle(stratum);
-        seen += stratum.size();
-        const std::size_t due = (seen * wanted + held.size() / 2) / held.size();
-        hold(std::span(stratum).last(due - taken));
-        taken = due;
-      }
+    const bool grouped = !rows.groups.empty();
+    const detail::Grouping groups = grouped ? detail::number_groups(rows) : detail::Grouping{};
+    const Eigen::Index units = grouped ? groups.count : std::max<Eigen::Index>(rows.count, 0);
+    const std::size_t wanted = test_count(detail::to_size(units), grouped ? "groups" : "rows");
+    std::vector<unsigned char> held(detail::to_size(units));
+    std::size_t seen = 0;
+    std::size_t taken = 0;
+    // Rounding the running total gives each class its share to within a row, and the whole exactly.
+    for (Rows& stratum : detail::strata_of(grouped ? RowInfo(units) : rows, stratify && !grouped)) {
+      if (shuffle) rng.shuffle(stratum);
+      seen += stratum.size();
+      const std::size_t due = (seen * wanted + held.size() / 2) / held.size();
+      for (const Eigen::Index unit : std::span(stratum).last(due - taken)) held[detail::to_size(unit)] = 1;
+      taken = due;
     }
-    return {detail::split_where(rows.count, [&](Eigen::Index row) { return held[detail::to_size(row)]; })};
+    std::vector<Split> splits;
+    splits.push_back(detail::split_where(rows.count, [&](Eigen::Index row) {
+      return held[detail::to_size(grouped ? groups.of_row[detail::to_size(row)] : row)] != 0;
+    }));
+    return splits;
   }
 
  private:

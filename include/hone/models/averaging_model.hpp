@@ -7,6 +7,7 @@
 #include <hone/core/eigen.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone::detail {
 
@@ -42,7 +43,7 @@ class AveragingModel {
   Eigen::MatrixXd means(const Eigen::MatrixXd& x) const { return static_cast<const Derived&>(*this).mean_outputs(x); }
 
   Eigen::MatrixXd zero_outputs(Eigen::Index rows) const {
-    return Eigen::MatrixXd::Zero(rows, std::max<Eigen::Index>(1, std::ssize(classes_)));
+    return zeros(rows, std::max<Eigen::Index>(1, std::ssize(classes_)));
   }
 
   std::vector<double> classes_;  // empty for regression

@@ -6,16 +6,21 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/matrix.hpp>
 
 namespace hone::detail {
 
 // Models that only compare values can take any finite ones, and missing ones too. Those that square them cannot.
 enum class Cells { compared, squared };
 
-inline void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
+template <class = OnUse>
+void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
   const double largest = use == Cells::squared ? 1e100 : huge;
   require(x.cols() > 0, "{}: x has no columns", model);
   for (Eigen::Index column = 0; column < x.cols(); ++column) {
+    if (surely_within(x, column, largest)) continue;
     for (Eigen::Index row = 0; row < x.rows(); ++row) {
       const double value = x(row, column);
       if (magnitude_bits(value) <= magnitude_bits(largest)) continue;
@@ -28,9 +33,9 @@ inline void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells 
   }
 }
 
-inline void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use) {
-  require(x.cols() == fitted_columns, "{}: x has {} columns, but the model was fitted on {}", model, x.cols(),
-          fitted_columns);
+template <class = OnUse>
+void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use) {
+  check_width(model, x, fitted_columns);
   check_cells(model, x, use);
 }
 

@@ -65,12 +65,12 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
     detail::check_query("trees", x, columns(), detail::Cells::compared);
     Matrix sums = this->zero_outputs(x.rows());
     for (const Tree& tree : trees_) {
-      for (Eigen::Index row = 0; row < x.rows(); ++row) {
-        for (const Tree::Output& output : tree.outputs(tree.leaf_of(x.row(row))))
-          sums(row, output.index) += output.value;
-      }
+      tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) {
+        for (const Tree::Output& output : tree.outputs(leaf)) sums(row, output.index) += output.value;
+      });
     }
-    return sums / detail::to_double(trees_.size());
+    sums /= detail::to_double(trees_.size());
+    return sums;
   }
 
   std::vector<Tree> trees_;

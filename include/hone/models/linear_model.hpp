@@ -1,13 +1,18 @@
-// What the linear models and naive Bayes share: moments of columns, and the fitted models.
+// What the linear models and naive Bayes share: centred columns, and the fitted models.
 #pragma once
 
+#include <cmath>
 #include <utility>
 #include <vector>
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/core/pack.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/moments.hpp>
+#include <hone/data/products.hpp>
 #include <hone/models/checks.hpp>
 
 namespace hone {
@@ -21,10 +26,12 @@ inline Eigen::VectorXd weights_or_ones(const Eigen::VectorXd& weights, Eigen::In
 // The columns less their weighted means. A constant column becomes exactly 0.
 template <class Matrix = Eigen::MatrixXd>
 struct Centred {
-  Centred(const Matrix& given, const Eigen::VectorXd& weights) : x(given.rowwise() - given.row(0)) {
-    means = x.transpose() * weights / weights.sum();
-    x.rowwise() -= means.transpose();
-    means += given.row(0).transpose();
+  Centred(const Matrix& given, const Eigen::VectorXd& weights)
+      : x(uninitialised<Matrix>(given.rows(), given.cols())), means(given.cols()) {
+    for (Eigen::Index column = 0; column < x.cols(); ++column) {
+      means[column] = mean_of(given.col(column), weights);
+      x.col(column) = given.col(column).array() - means[column];
+    }
   }
 
   Matrix x;
@@ -39,14 +46,16 @@ struct LeastSquares {
   LeastSquares(const char* model, const Matrix& given, const Vector& targets, const Vector& weights) {
     check_targets(given.rows(), targets, weights);
     check_cells(model, given, Cells::squared);
-    const Vector w = weights_or_ones(weights, given.rows());
-    Centred<Matrix> centred(given, w);
-    total_weight = w.sum();
-    y_mean = targets.dot(w) / total_weight;
+    Centred<Matrix> centred(given, weights);
+    total_weight = weights.size() == 0 ? to_double(given.rows()) : weights.sum();
+    y_mean = mean_of(targets, weights);
     means = std::move(centred.means);
     x = std::move(centred.x);
-    x.array().colwise() *= w.array().sqrt();
-    y = (targets.array() - y_mean) * w.array().sqrt();
+    y = targets.array() - y_mean;
+    if (weights.size() == 0) return;
+    const Vector roots = weights.cwiseSqrt();
+    x.array().colwise() *= roots.array();
+    y.array() *= roots.array();
   }
 
   Matrix x;
@@ -56,25 +65,39 @@ struct LeastSquares {
   double total_weight = 0;
 };
 
+// With only two lanes, Eigen's exponential is slower than the C library's.
+template <class Values>
+auto exponentials(const Values& values) {
+  if constexpr (Pack<typename Values::Scalar>::size > 2) {
+    return values.exp();
+  } else {
+    return values.unaryExpr([](double value) { return std::exp(value); });
+  }
+}
+
 // Turns each row of logarithms into shares that sum to 1.
 template <class Matrix>
 Matrix softmax(Matrix scores) {
-  Later<Eigen::VectorXd, Matrix> by_row = scores.rowwise().maxCoeff();
-  scores.colwise() -= by_row;
-  scores = scores.array().max(-700.0).exp();
-  by_row = scores.rowwise().sum();
-  scores.array().colwise() /= by_row.array();
-  return scores;
-}
-
-// A column for each class, with each row's weight in the column of its own.
-inline Eigen::MatrixXd class_weights(const std::vector<double>& classes, const Eigen::VectorXd& y,
-                                     const Eigen::VectorXd& weights) {
-  Eigen::MatrixXd marks = Eigen::MatrixXd::Zero(y.size(), std::ssize(classes));
-  for (Eigen::Index row = 0; row < y.size(); ++row) {
-    marks(row, to_index(class_index(classes, y[row]))) = weight_of(weights, row);
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+  constexpr double limit = 700;  // within what the exponential takes
+  const auto column = [&](Eigen::Index k) { return scores.col(k).array(); };
+  if (scores.cols() == 2) {  // one exponential will do
+    column(0) = (column(0) - column(1)).max(-limit).min(limit);
+    column(0) = exponentials(column(0));
+    column(1) = (1 + column(0)).inverse();
+    column(0) *= column(1);
+    return scores;
   }
-  return marks;
+  Array tops = column(0);
+  Array sums = Array::Zero(scores.rows());
+  for (Eigen::Index k = 1; k < scores.cols(); ++k) tops = tops.max(column(k));
+  for (Eigen::Index k = 0; k < scores.cols(); ++k) {
+    column(k) = (column(k) - tops).max(-limit);
+    column(k) = exponentials(column(k));
+    sums += column(k);
+  }
+  scores.array().colwise() /= sums;
+  return scores;
 }
 
 }  // namespace detail
@@ -115,7 +138,9 @@ struct LinearScores {
 
   Matrix log_odds(const Matrix& x) const {
     detail::check_query("linear model", x, coefficients.rows(), detail::Cells::squared);
-    Matrix scores = x * coefficients;
+    const bool one_sided = coefficients.cols() == 2 && coefficients.col(0).isZero(0);
+    Matrix scores = one_sided ? detail::zeros<Matrix>(x.rows(), 2) : detail::product(x, coefficients);
+    if (one_sided) scores.col(1).noalias() += x * coefficients.col(1);
     scores.rowwise() += intercepts.transpose();
     return scores;
   }

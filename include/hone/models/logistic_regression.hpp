@@ -65,10 +65,13 @@ class LogisticLoss {
   using Array = Later<Eigen::ArrayXd, Matrix>;
 
  public:
-  LogisticLoss(const Matrix& x, Matrix marks, double c)
-      : marks_(std::move(marks)), shares_(marks_.rowwise().sum()), centred_(x, shares_) {
+  // `places` are those of the rows' labels among so many classes.
+  LogisticLoss(const Matrix& x, Vector places, Eigen::Index classes, const Vector& weights, double c)
+      : places_(std::move(places)),
+        classes_(classes),
+        shares_(weights_or_ones(weights, x.rows())),
+        centred_(x, weights) {
     const double penalty = 1 / (c * shares_.sum());
-    marks_ /= shares_.sum();
     shares_ /= shares_.sum();
     units_.resize(x.cols());
     for (Eigen::Index column = 0; column < x.cols(); ++column) {
@@ -82,23 +85,20 @@ class LogisticLoss {
 
   double operator()(const Vector& at, Vector& gradient) const {
     const LinearScores<Matrix> now = unpack(at);
-    Matrix scores = Matrix::Zero(marks_.rows(), marks_.cols());
+    Matrix scores = Matrix::Zero(places_.size(), classes_);
     scores.rightCols(free_classes()).noalias() = centred_.x * now.coefficients.rightCols(free_classes());
     scores.rowwise() += now.intercepts.transpose();
-    const Vector tops = scores.rowwise().maxCoeff();
-    scores.colwise() -= tops;
-    Matrix errors = scores.array().max(-700.0).exp();
-    const Array sums = errors.rowwise().sum();
-    errors.array().colwise() *= shares_.array() / sums;
-    errors -= marks_;
+    Matrix errors = softmax(std::move(scores));
+    Array of_truth(places_.size());
+    for (Eigen::Index row = 0; row < places_.size(); ++row) of_truth[row] = errors(row, to_index(places_[row]))--;
+    errors.array().colwise() *= shares_.array();
     const Matrix pulls = penalties_.asDiagonal() * now.coefficients;
     Matrix slopes(units_.size() + 1, free_classes());
     slopes.topRows(units_.size()) = pulls.rightCols(free_classes());
     slopes.topRows(units_.size()).noalias() += centred_.x.transpose() * errors.rightCols(free_classes());
     slopes.row(units_.size()) = errors.rightCols(free_classes()).colwise().sum();
     gradient = Vector::Map(slopes.data(), slopes.size());
-    return (shares_.array() * sums.log()).sum() - marks_.cwiseProduct(scores).sum() +
-           pulls.cwiseProduct(now.coefficients).sum() / 2;
+    return pulls.cwiseProduct(now.coefficients).sum() / 2 - (shares_.array() * of_truth.log()).sum();
   }
 
   LinearScores<Matrix> in_given_units(const Vector& at) const {
@@ -110,15 +110,16 @@ class LogisticLoss {
 
  private:
   // Of two classes, the lower has no coefficients of its own.
-  Eigen::Index free_classes() const { return marks_.cols() == 2 ? 1 : marks_.cols(); }
+  Eigen::Index free_classes() const { return classes_ == 2 ? 1 : classes_; }
 
   LinearScores<Matrix> unpack(const Vector& at) const {
-    Matrix all = Matrix::Zero(units_.size() + 1, marks_.cols());
+    Matrix all = Matrix::Zero(units_.size() + 1, classes_);
     all.rightCols(free_classes()) = Matrix::Map(at.data(), all.rows(), free_classes());
     return {all.topRows(units_.size()), all.row(units_.size()).transpose()};
   }
 
-  Matrix marks_;
+  Vector places_;
+  Eigen::Index classes_;
   Vector shares_;  // of the weight, by row
   Centred<Matrix> centred_;
   Vector units_;
@@ -145,7 +146,7 @@ struct LogisticRegression {
     detail::check_targets(x.rows(), y, weights);
     detail::check_cells("LogisticRegression", x, detail::Cells::squared);
     std::vector<double> classes = classes_of(detail::as_span(y));
-    const detail::LogisticLoss<Matrix> loss(x, detail::class_weights(classes, y, weights), c);
+    const detail::LogisticLoss<Matrix> loss(x, detail::class_indices(classes, y), std::ssize(classes), weights, c);
     Eigen::VectorXd at = Eigen::VectorXd::Zero(loss.size());
     const bool converged = detail::descend(loss, at, tolerance, max_iterations);
     LinearScores<Matrix> scores = loss.in_given_units(at);

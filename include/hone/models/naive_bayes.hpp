@@ -6,8 +6,11 @@
 #include <vector>
 
 #include <hone/core/eigen.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/moments.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/models/linear_model.hpp>
 
@@ -19,7 +22,18 @@ inline double log_prior(double weight) { return weight > 0 ? std::log(weight) : 
 
 template <class Matrix>
 Matrix above(const Matrix& x, double threshold) {
-  return (x.array() > threshold).template cast<double>();
+  return evaluated<Matrix>((x.array() > threshold).template cast<double>().matrix());
+}
+
+// A column for each class, with each row's weight in the column of its own.
+template <class = OnUse>
+Eigen::MatrixXd class_weights(const std::vector<double>& classes, const Eigen::VectorXd& y,
+                              const Eigen::VectorXd& weights) {
+  Eigen::MatrixXd marks = zeros(y.size(), std::ssize(classes));
+  for (Eigen::Index row = 0; row < y.size(); ++row) {
+    marks(row, to_index(class_index(classes, y[row]))) = weight_of(weights, row);
+  }
+  return marks;
 }
 
 }  // namespace detail
@@ -32,8 +46,9 @@ struct GaussianScores {
 
   Matrix log_odds(const Matrix& x) const {
     detail::check_query("GaussianNb", x, means.rows(), detail::Cells::squared);
-    Matrix scores = log_priors.transpose().replicate(x.rows(), 1);
+    auto scores = detail::uninitialised<Matrix>(x.rows(), means.cols());
     for (Eigen::Index k = 0; k < means.cols(); ++k) {
+      scores.col(k).setConstant(log_priors[k]);
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
         const double variance = variances(column, k);
         scores.col(k).array() -=
@@ -57,25 +72,18 @@ struct GaussianNb {
     detail::check_positive("GaussianNb", "var_smoothing", var_smoothing);
     detail::check_targets(x.rows(), y, weights);
     detail::check_cells("GaussianNb", x, detail::Cells::squared);
-    const auto moments = [](const Matrix& part, const Eigen::VectorXd& w) {
-      const detail::Centred<Matrix> centred(part, w);
-      return std::pair(centred.means, Eigen::VectorXd(centred.x.cwiseAbs2().eval().transpose() * w / w.sum()));
-    };
-    const double widest = moments(x, Eigen::VectorXd::Ones(x.rows())).second.maxCoeff();
-    std::vector<double> classes = classes_of(detail::as_span(y));
-    const Eigen::Index count = std::ssize(classes);
-    GaussianScores<Matrix> scores{Matrix::Zero(x.cols(), count),
-                                  Matrix::Constant(x.cols(), count, widest > 0 ? var_smoothing * widest : 1),
-                                  Eigen::VectorXd(count)};
-    for (const Rows& rows : detail::rows_by_class({x.rows(), detail::as_span(y)})) {
-      const auto k = detail::to_index(detail::class_index(classes, y[rows.front()]));
-      const Eigen::VectorXd w = detail::weights_or_ones(detail::take_rows(weights, rows), std::ssize(rows));
-      scores.log_priors[k] = detail::log_prior(w.sum());
-      if (w.sum() == 0) continue;
-      const auto [means, variances] = moments(detail::take_rows(x, rows), w);
-      scores.means.col(k) = means;
-      scores.variances.col(k) += variances;
-    }
+    double widest = 0;
+    for (const auto& column : static_cast<const Matrix&>(x).colwise())
+      widest = std::max(widest, detail::variance_of(column, Eigen::VectorXd()));
+    std::vector<Rows> members = detail::rows_by_class({x.rows(), detail::as_span(y)});
+    std::sort(members.begin(), members.end(),
+              [&](const Rows& a, const Rows& b) { return y[a.front()] < y[b.front()]; });
+    detail::ClassMoments<Matrix> moments(x, weights, members);
+    GaussianScores<Matrix> scores{std::move(moments.means), std::move(moments.variances), std::move(moments.weights)};
+    scores.variances.array() += widest > 0 ? var_smoothing * widest : 1;
+    for (double& prior : scores.log_priors) prior = detail::log_prior(prior);
+    std::vector<double> classes;
+    for (const Rows& rows : members) classes.push_back(y[rows.front()]);
     return {std::move(scores), std::move(classes)};
   }
 };

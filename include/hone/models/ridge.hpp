@@ -9,6 +9,7 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/products.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/models/linear_model.hpp>
 
@@ -29,19 +30,19 @@ class RidgePath {
   explicit RidgePath(const Dataset& data)
       : problem_("Ridge", data.x, data.y, data.weights), wide_(data.x.cols() > data.rows()) {
     const Matrix& x = problem_.x;
-    gram_ = wide_ ? Matrix(x * x.transpose()) : Matrix(x.transpose() * x);
+    gram_ = wide_ ? gram_of<Matrix>(x.transpose()) : gram_of<Matrix>(x);
     right_ = wide_ ? problem_.y : Vector(x.transpose() * problem_.y);
     if (!wide_) problem_.x = Matrix();
     scale_ = std::max(gram_.trace(), 1e-300);
-    const Eigen::Tridiagonalization<Matrix> reduced(gram_ / scale_);
-    basis_ = reduced.matrixQ();
-    diagonal_ = reduced.diagonal();
-    beside_ = reduced.subDiagonal();
+    reduced_.compute(gram_ / scale_);
+    rotated_right_ = reduced_.matrixQ().transpose() * right_;
+    diagonal_ = reduced_.diagonal();
+    beside_ = reduced_.subDiagonal();
   }
 
   static std::size_t bytes_for(const Dataset& data) {
     const Eigen::Index side = std::min(data.rows(), data.x.cols());
-    return sizeof(double) * to_size(data.x.cols() * (side + 1) + side * (2 * side + 3) + data.rows());
+    return sizeof(double) * to_size(data.x.cols() * (side + 1) + side * (2 * side + 5) + data.rows());
   }
 
   LinearRegressionModel<Matrix> solve(double alpha) const {
@@ -58,9 +59,10 @@ class RidgePath {
   };
 
   RowVectors row_vectors(const Dataset& data) const {
-    if (wide_) return {Matrix::Identity(data.rows(), data.rows()), basis_};
+    Matrix basis = reduced_.matrixQ();
+    if (wide_) return {Matrix::Identity(data.rows(), data.rows()), std::move(basis)};
     LeastSquares<Matrix> problem("Ridge", data.x, data.y, data.weights);
-    Matrix rotated = problem.x * basis_;
+    Matrix rotated = product(problem.x, basis);
     return {std::move(problem.x), std::move(rotated)};
   }
 
@@ -101,7 +103,7 @@ class RidgePath {
 
   Vector by_tridiagonal(double alpha) const {
     Vector pivots = diagonal_.array() * scale_ + alpha;
-    Vector z = basis_.transpose() * right_;
+    Vector z = rotated_right_;
     for (Eigen::Index i = 1; i < z.size(); ++i) {
       const double factor = scale_ * beside_[i - 1] / pivots[i - 1];
       pivots[i] -= factor * scale_ * beside_[i - 1];
@@ -110,7 +112,7 @@ class RidgePath {
     for (Eigen::Index i = z.size() - 1; i >= 0; --i) {
       z[i] = (z[i] - (i + 1 < z.size() ? scale_ * beside_[i] * z[i + 1] : 0)) / pivots[i];
     }
-    return basis_ * z;
+    return reduced_.matrixQ() * z;
   }
 
   Vector by_cholesky(double alpha) const { return factorise(alpha).solve(right_); }
@@ -127,7 +129,8 @@ class RidgePath {
   Matrix gram_;
   Vector right_;
   double scale_ = 1;
-  Matrix basis_;
+  Eigen::Tridiagonalization<Matrix> reduced_{1};
+  Vector rotated_right_;
   Vector diagonal_;
   Vector beside_;
 };

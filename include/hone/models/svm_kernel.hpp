@@ -12,9 +12,11 @@
 
 #include <hone/core/eigen.hpp>
 #include <hone/core/numeric.hpp>
+#include <hone/core/pack.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/models/dot_products.hpp>
+#include <hone/data/products.hpp>
+#include <hone/models/dot_table.hpp>
 
 namespace hone {
 
@@ -36,12 +38,7 @@ struct KernelFormula {
   template <class Scalar>
   void apply(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
     if (kind == SvmKernel::rbf) {
-      using Traits = Eigen::internal::packet_traits<Scalar>;
-      std::size_t i = 0;
-      for (; i + Traits::size <= values.size(); i += Traits::size) {
-        gaussian<typename Traits::type>(&values[i], norms + i, other_norm);
-      }
-      for (; i < values.size(); ++i) gaussian<Scalar>(&values[i], norms + i, other_norm);
+      gaussians(values, norms, other_norm);
     } else if (kind == SvmKernel::polynomial) {
       auto powers = Eigen::ArrayX<Scalar>::Map(values.data(), std::ssize(values));
       const Eigen::ArrayX<Scalar> base = gamma * powers + coef0;
@@ -58,23 +55,24 @@ struct KernelFormula {
   }
 
  private:
-  // exp(x) is exp(x / 128) squared seven times. That is right to 3e-14, and much quicker than a general exponential.
-  template <class Packet>
-  EIGEN_ALWAYS_INLINE void gaussian(double* values, const double* norms, double other_norm) const {
-    namespace simd = Eigen::internal;
-    const auto all = [](double value) { return simd::pset1<Packet>(value); };
-    constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
-    const Packet dots = simd::ploadu<Packet>(values);
-    const Packet closeness =
-        simd::psub(simd::padd(dots, dots), simd::padd(simd::ploadu<Packet>(norms), all(other_norm)));
-    const Packet x = simd::pmax(simd::pmin(simd::pmul(closeness, all(gamma / 128)), all(0)), all(negligible / 128));
-    constexpr double series[] = {1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 0.5, 1, 1};
-    Packet value = all(1.0 / 5040);
-#pragma GCC unroll 7
-    for (const double term : series) value = simd::pmadd(value, x, all(term));
-#pragma GCC unroll 7
-    for (int i = 0; i < 7; ++i) value = simd::pmul(value, value);
-    simd::pstoreu(values, value);
+  // The last few values are padded to a pack, so that each is the same to the last bit wherever it stands.
+  template <class Scalar>
+  [[gnu::flatten]] void gaussians(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
+    using Lanes = Pack<Scalar>;
+    const auto convert = [other_norm, factor = gamma](Scalar* dots, const Scalar* own_norms) {
+      constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
+      const Lanes closeness = 2 * Lanes::load(dots) - (Lanes::load(own_norms) + other_norm);
+      (closeness * factor).min(0).max(negligible).exp().store(dots);
+    };
+    const std::size_t left = values.size() % Lanes::size;
+    const std::size_t whole = values.size() - left;
+    for (std::size_t i = 0; i < whole; i += Lanes::size) convert(&values[i], norms + i);
+    if (left == 0) return;
+    Scalar last[2][Lanes::size] = {};
+    std::copy_n(&values[whole], left, last[0]);
+    std::copy_n(norms + whole, left, last[1]);
+    convert(last[0], last[1]);
+    std::copy_n(last[0], left, &values[whole]);
   }
 };
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -23,12 +24,34 @@ class Tree {
   template <class Row>
   std::size_t leaf_of(const Row& row) const {
     const Node* node = nodes_.data();
-    while (!node->is_leaf) {
-      const double value = row[node->column];
-      const bool right = is_nan(value) ? !node->missing_goes_left : value > node->threshold;
-      node = &nodes_[node->next + right];
-    }
+    while (!node->is_leaf) node = &nodes_[node->child_for(row[node->column])];
     return node->next;
+  }
+
+  // Calls visit(row, its leaf) for each row of a matrix. A batch of rows descends a level at a time, so that their
+  // waits for memory overlap.
+  template <class Matrix, class Visit>
+  void for_each_leaf(const Matrix& x, Visit visit) const {
+    constexpr std::uint32_t batch = 128;
+    std::array<std::uint32_t, batch> places;
+    std::array<std::uint32_t, batch> descending;
+    for (std::ptrdiff_t first = 0; first < x.rows(); first += batch) {
+      const auto size = static_cast<std::uint32_t>(std::min<std::ptrdiff_t>(batch, x.rows() - first));
+      places.fill(0);
+      for (std::uint32_t i = 0; i < size; ++i) descending[i] = i;
+      for (std::uint32_t left = size; left > 0;) {
+        std::uint32_t kept = 0;
+        for (const std::uint32_t i : std::span(descending).first(left)) {
+          const Node& node = nodes_[places[i]];
+          const std::uint32_t moves = node.is_leaf ^ 1U;
+          places[i] += moves * (node.child_for(x(first + i, node.column)) - places[i]);
+          descending[kept] = i;
+          kept += moves;
+        }
+        left = kept;
+      }
+      for (std::uint32_t i = 0; i < size; ++i) visit(first + i, nodes_[places[i]].next);
+    }
   }
 
   std::span<const Output> outputs(std::size_t leaf) const {
@@ -62,6 +85,11 @@ class Tree {
     std::uint32_t column : 30 = 0;
     std::uint32_t missing_goes_left : 1 = 0;
     std::uint32_t is_leaf : 1 = 0;
+
+    std::uint32_t child_for(double value) const {
+      const bool missing = is_nan(value);
+      return next + ((missing & !missing_goes_left) | (!missing & (value > threshold)));
+    }
   };
 
   std::vector<Node> nodes_;

@@ -16,6 +16,7 @@
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
+#include <hone/data/sorting.hpp>
 #include <hone/models/ranked_columns.hpp>
 
 namespace hone {

@@ -4,11 +4,13 @@
 #include <algorithm>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include <hone/core/on_use.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/selectors.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -18,14 +20,25 @@ namespace hone {
 struct FittedChain {
   std::vector<AnyTransform> steps{};
 
-  Eigen::MatrixXd transform(Eigen::MatrixXd x) const {
-    for (const AnyTransform& step : steps) x = step.transform(x);
-    return x;
+  template <class = OnUse>
+  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
+    if (steps.empty()) return detail::evaluated(x);
+    Eigen::MatrixXd output = steps.front().transform(x);
+    for (const AnyTransform& step : std::span(steps).subspan(1)) output = step.transform(output);
+    return output;
   }
 
   Eigen::MatrixXd inverse_transform(Eigen::MatrixXd x) const {
     std::for_each(steps.rbegin(), steps.rend(), [&](const auto& step) { x = step.inverse_transform(x); });
     return x;
+  }
+
+  bool passes_through() const {
+    for (const AnyTransform& step : steps) {
+      const auto* const inner = step.get<FittedChain>();
+      if (inner == nullptr || !inner->passes_through()) return false;
+    }
+    return true;
   }
 
   // The first step of this fitted type, such as Pca::Model, or null.
@@ -40,56 +53,73 @@ struct FittedChain {
 
 namespace detail {
 
-inline Eigen::MatrixXd side_by_side(const std::vector<Eigen::MatrixXd>& parts, Eigen::Index rows) {
+template <class = OnUse>
+Eigen::MatrixXd side_by_side(const std::vector<const Eigen::MatrixXd*>& parts, Eigen::Index rows) {
   Eigen::Index width = 0;
-  for (const Eigen::MatrixXd& part : parts) width += part.cols();
-  Eigen::MatrixXd all(rows, width);
-  for (double* next = all.data(); const Eigen::MatrixXd& part : parts)
-    next = std::copy_n(part.data(), part.size(), next);
+  for (const Eigen::MatrixXd* part : parts) width += part->cols();
+  Eigen::MatrixXd all = uninitialised(rows, width);
+  for (double* next = all.data(); const Eigen::MatrixXd* part : parts) {
+    require(part->rows() == rows, "a step turned {} rows into {}", rows, part->rows());
+    next = std::copy_n(part->data(), part->size(), next);
+  }
   return all;
 }
 
 struct FittedUnion {
-  std::vector<AnyTransform> branches;
+  std::vector<FittedChain> branches;
 
   template <class = OnUse>
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-    std::vector<Eigen::MatrixXd> parts;
-    parts.reserve(branches.size());
-    for (const AnyTransform& branch : branches) parts.push_back(branch.transform(x));
+    std::vector<Eigen::MatrixXd> outputs(branches.size());
+    std::vector<const Eigen::MatrixXd*> parts(branches.size(), &x);
+    for (std::size_t i = 0; i < branches.size(); ++i) {
+      if (!branches[i].passes_through()) parts[i] = &(outputs[i] = branches[i].transform(x));
+    }
     return side_by_side(parts, x.rows());
   }
 };
 
+// Whether the caller wants what the steps make of the training rows. If not, `x` and `columns` are left empty.
+enum class Output { wanted, unwanted };
+
 template <class = OnUse>
-Transformed fit_chain(const StepList& steps, const Dataset& data) {
+Transformed fit_chain(const StepList& steps, const Dataset& data, Output output) {
   FittedChain chain;
   bool holds_model = false;
-  Dataset current = data;
+  Dataset made;
+  const Dataset* input = &data;
   for (const AnyStep& step : steps) {
-    Transformed next = step.fit_transform(current);
+    if (output == Output::unwanted && &step == &steps.back()) {
+      chain.steps.push_back(step.fit(*input));
+      break;
+    }
+    Transformed next = step.fit_transform(*input);
     chain.steps.push_back(std::move(next.fitted));
     holds_model |= next.holds_model;
-    current.x = std::move(next.x);
-    current.columns = std::move(next.columns);
+    made = with_features(data, std::move(next.x), std::move(next.columns));
+    input = &made;
   }
-  return {std::move(chain), std::move(current.x), std::move(current.columns), holds_model};
+  if (output == Output::unwanted) return {std::move(chain), {}};
+  if (steps.empty()) return {std::move(chain), evaluated(data.x), data.columns};
+  return {std::move(chain), std::move(made.x), std::move(made.columns), holds_model};
 }
 
 template <class = OnUse>
-Transformed fit_union(const std::vector<StepList>& branches, const Dataset& data) {
+Transformed fit_union(const std::vector<StepList>& branches, const Dataset& data, Output output) {
   FittedUnion fitted;
-  std::vector<Eigen::MatrixXd> parts;
+  std::vector<Eigen::MatrixXd> outputs(branches.size());
+  std::vector<const Eigen::MatrixXd*> parts;
   Columns columns;
   bool holds_model = false;
   for (const StepList& branch : branches) {
-    Transformed part = fit_chain(branch, data);
+    Transformed part = fit_chain(branch, data, output);
     part.columns.resize(to_size(part.x.cols()));
     columns.insert(columns.end(), part.columns.begin(), part.columns.end());
-    fitted.branches.push_back(std::move(part.fitted));
-    parts.push_back(std::move(part.x));
+    fitted.branches.push_back(*part.fitted.get<FittedChain>());
+    parts.push_back(&(outputs[parts.size()] = std::move(part.x)));
     holds_model |= part.holds_model;
   }
+  if (output == Output::unwanted) return {std::move(fitted), {}};
   if (data.columns.empty()) columns.clear();
   return {std::move(fitted), side_by_side(parts, data.rows()), std::move(columns), holds_model};
 }
@@ -109,15 +139,15 @@ struct Take {
 };
 
 template <class = OnUse>
-Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data) {
+Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data, Output output) {
   const auto of_kind = [&](bool kind) {
     return Selection::where(data.x.cols(), [&](Eigen::Index column) { return is_categorical(data, column) == kind; });
   };
   const Selection chosen = of_kind(categorical);
-  if (chosen.kept.empty()) return fit_chain({}, data);
-  if (std::ssize(chosen.kept) == data.x.cols()) return fit_chain(steps, data);
+  if (chosen.kept.empty()) return fit_chain({}, data, output);
+  if (std::ssize(chosen.kept) == data.x.cols()) return fit_chain(steps, data, output);
   steps.insert(steps.begin(), Take{chosen});
-  return fit_union({steps, {Take{of_kind(!categorical)}}}, data);
+  return fit_union({steps, {Take{of_kind(!categorical)}}}, data, output);
 }
 
 }  // namespace detail
@@ -132,8 +162,12 @@ struct Chain {
   = default;
   explicit Chain(Parts... parts) : steps(std::move(parts)...) {}
 
-  FittedChain fit(const Dataset& data) const { return *fit_transform(data).fitted.template get<FittedChain>(); }
-  Transformed fit_transform(const Dataset& data) const { return detail::fit_chain(active(), data); }
+  FittedChain fit(const Dataset& data) const {
+    return *detail::fit_chain(active(), data, detail::Output::unwanted).fitted.template get<FittedChain>();
+  }
+  Transformed fit_transform(const Dataset& data) const {
+    return detail::fit_chain(active(), data, detail::Output::wanted);
+  }
   CppText cpp() const { return detail::spell_as_one(active()); }
 
  private:
@@ -153,8 +187,12 @@ struct FeatureUnion {
   = default;
   explicit FeatureUnion(Parts... parts) : steps(std::move(parts)...) {}
 
-  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
-  Transformed fit_transform(const Dataset& data) const { return detail::fit_union(active(), data); }
+  AnyTransform fit(const Dataset& data) const {
+    return detail::fit_union(active(), data, detail::Output::unwanted).fitted;
+  }
+  Transformed fit_transform(const Dataset& data) const {
+    return detail::fit_union(active(), data, detail::Output::wanted);
+  }
 
   CppText cpp() const {
     std::vector<CppText> texts;
@@ -176,9 +214,11 @@ template <Step S, bool Categorical>
 struct OnKind {
   S step{};
 
-  AnyTransform fit(const Dataset& data) const { return fit_transform(data).fitted; }
+  AnyTransform fit(const Dataset& data) const {
+    return detail::fit_on_kind(Categorical, detail::flatten(step), data, detail::Output::unwanted).fitted;
+  }
   Transformed fit_transform(const Dataset& data) const {
-    return detail::fit_on_kind(Categorical, detail::flatten(step), data);
+    return detail::fit_on_kind(Categorical, detail::flatten(step), data, detail::Output::wanted);
   }
 
   CppText cpp() const {

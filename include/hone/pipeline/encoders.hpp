@@ -12,6 +12,8 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
+#include <hone/data/classes.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/scalers.hpp>
 #include <hone/pipeline/transformer.hpp>
@@ -26,7 +28,7 @@ struct Vocabulary {
   template <class = OnUse>
   Vocabulary(const Dataset& data, Eigen::Index column, int min_count, int max_categories) {
     std::vector<std::pair<double, double>> counts;  // of rows, whatever their weights
-    for (const auto& [value, rows] : ColumnValues(Dataset{.x = data.x.col(column)}, 0).counts()) {
+    for (const auto& [value, rows] : ColumnValues(data.x, column, {}).counts()) {
       if (rows >= min_count) counts.emplace_back(-rows, value);
     }
     std::sort(counts.begin(), counts.end());
@@ -38,11 +40,7 @@ struct Vocabulary {
   Eigen::Index size() const { return std::ssize(values); }
 
   // -1 for a rare, unseen or missing one.
-  Eigen::Index code_of(double value) const {
-    if (is_nan(value)) return -1;
-    const auto place = std::lower_bound(values.begin(), values.end(), value);
-    return place != values.end() && *place == value ? place - values.begin() : -1;
-  }
+  Eigen::Index code_of(double value) const { return place_among(values, value); }
 
   double value_of(double code) const {
     const bool known = is_finite(code) && code >= 0 && code < to_double(size());
@@ -78,7 +76,7 @@ struct OneHotEncoder {
     template <class = OnUse>
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       detail::check_width("OneHotEncoder", x, std::ssize(vocabularies));
-      Eigen::MatrixXd flags = Eigen::MatrixXd::Zero(x.rows(), width());
+      Eigen::MatrixXd flags = detail::zeros(x.rows(), width());
       for_each_cell(x.rows(), [&](const auto& known, Eigen::Index row, Eigen::Index column, Eigen::Index first) {
         if (!known) {
           flags(row, first) = x(row, column);
@@ -154,10 +152,12 @@ struct OrdinalEncoder {
   struct Model {
     detail::Vocabularies vocabularies;
 
+    template <class = OnUse>
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       return recode(x, [](const auto& known, double value) { return detail::to_double(known.code_of(value)); });
     }
 
+    template <class = OnUse>
     Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& codes) const {
       return recode(codes, [](const auto& known, double code) { return known.value_of(code); });
     }
@@ -168,7 +168,8 @@ struct OrdinalEncoder {
     }
 
    private:
-    Eigen::MatrixXd recode(Eigen::MatrixXd x, double (*change)(const detail::Vocabulary&, double)) const {
+    Eigen::MatrixXd recode(const Eigen::MatrixXd& given, const auto& change) const {
+      Eigen::MatrixXd x = detail::evaluated(given);
       detail::check_width("OrdinalEncoder", x, std::ssize(vocabularies));
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
         const auto& known = vocabularies[detail::to_size(column)];

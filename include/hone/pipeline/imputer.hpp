@@ -6,6 +6,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -31,7 +32,7 @@ struct Imputer {
 
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       detail::check_width("Imputer", x, std::ssize(fills));
-      Eigen::MatrixXd filled(x.rows(), x.cols() + std::ssize(flagged));
+      Eigen::MatrixXd filled = detail::uninitialised(x.rows(), x.cols() + std::ssize(flagged));
       double* cell = filled.data();
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
         for (const double value : x.col(column)) *cell++ = is_nan(value) ? fills[detail::to_size(column)] : value;
@@ -68,7 +69,7 @@ struct Imputer {
 
  private:
   template <class = OnUse>
-  double fill_for(detail::ColumnValues& values, bool categorical) const {
+  double fill_for(detail::ColumnValues<>& values, bool categorical) const {
     if (strategy == Imputation::constant) return constant;
     if (strategy == Imputation::most_frequent || categorical) return values.most_frequent();
     return strategy == Imputation::mean ? values.mean() : values.quantile(0.5);

@@ -6,6 +6,8 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/settings.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/products.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
@@ -18,7 +20,7 @@ struct KMeansModel {
   Matrix transform(const Matrix& x) const {
     detail::check_width("KMeansFeatures", x, centres.cols());
     detail::check_complete("KMeansFeatures", x);
-    Matrix distances(x.rows(), centres.rows());
+    auto distances = detail::uninitialised<Matrix>(x.rows(), centres.rows());
     for (Eigen::Index k = 0; k < centres.rows(); ++k) distances.col(k) = squared_distances(x, k).sqrt();
     return distances;
   }
@@ -77,14 +79,26 @@ struct KMeansFeatures {
   // False if no centre moved. One without rows stays where it is.
   template <class Matrix>
   static bool move_to_means(const Dataset& data, KMeansModel<Matrix>& model) {
-    const Matrix distances = model.transform(data.x);
-    Matrix means = Matrix::Zero(model.centres.rows(), model.centres.cols());
-    Eigen::VectorXd weights = Eigen::VectorXd::Zero(means.rows());
-    for (Eigen::Index row = 0; row < data.rows(); ++row) {
-      Eigen::Index cluster = 0;
-      distances.row(row).minCoeff(&cluster);
-      means.row(cluster) += detail::weight_of(data.weights, row) * data.x.row(row);
-      weights[cluster] += detail::weight_of(data.weights, row);
+    const Matrix& x = data.x;
+    // Distances are compared by dot products, about a point amid the centres so that a large mean does not drown them.
+    const Later<Eigen::RowVectorXd, Matrix> origin = model.centres.colwise().mean();
+    const Matrix centres = (model.centres.rowwise() - origin).transpose();
+    Matrix closeness = detail::product(x.rowwise() - origin, centres);
+    closeness.rowwise() -= centres.colwise().squaredNorm().eval() / 2;
+    Rows cluster_of(detail::to_size(x.rows()));
+    Later<Eigen::VectorXd, Matrix> weights = Eigen::VectorXd::Zero(centres.cols());
+    for (Eigen::Index row = 0; row < x.rows(); ++row) {
+      cluster_of[detail::to_size(row)] = detail::highest_in_row(closeness, row);
+      weights[cluster_of[detail::to_size(row)]] += detail::weight_of(data.weights, row);
+    }
+    Matrix means = Matrix::Zero(centres.cols(), x.cols());
+    for (Eigen::Index column = 0; column < x.cols(); ++column) {
+      double* const sums = &means(0, column);
+      const double* const values = &x(0, column);
+      for (Eigen::Index row = 0; const Eigen::Index cluster : cluster_of) {
+        sums[cluster] += detail::weight_of(data.weights, row) * values[row];
+        ++row;
+      }
     }
     for (Eigen::Index k = 0; k < means.rows(); ++k) {
       if (weights[k] > 0) {

@@ -6,11 +6,11 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
-#include <hone/pipeline/column_values.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/moments.hpp>
+#include <hone/data/products.hpp>
+#include <hone/pipeline/principal_axes.hpp>
 #include <hone/pipeline/transformer.hpp>
-
-// After the core, whose warnings hone silences.
-#include <Eigen/Eigenvalues>
 
 namespace hone {
 
@@ -24,12 +24,12 @@ struct PcaModel {
   Matrix transform(const Matrix& x) const {
     detail::check_width("Pca", x, means.size());
     detail::check_complete("Pca", x);
-    return Matrix(x.rowwise() - means) * Matrix(directions * scales.cwiseInverse().asDiagonal());
+    return detail::product(x.rowwise() - means, Matrix(directions * scales.cwiseInverse().asDiagonal()));
   }
 
   Matrix inverse_transform(const Matrix& components) const {
     detail::check_width("Pca", components, scales.size());
-    Matrix x = components * Matrix(scales.asDiagonal() * directions.transpose());
+    Matrix x = detail::product(components, Matrix(scales.asDiagonal() * directions.transpose()));
     x.rowwise() += means;
     return x;
   }
@@ -49,27 +49,23 @@ struct Pca {
     detail::check_setting(variance > 0 && variance <= 1, "Pca: variance", variance, "above 0 and at most 1");
     detail::require(data.x.size() > 0, "Pca: x is empty");
     detail::check_complete("Pca", data.x);
-    PcaModel<Matrix> model{.means = Eigen::RowVectorXd(data.x.cols())};
-    for (Eigen::Index column = 0; column < data.x.cols(); ++column)
-      model.means[column] = detail::ColumnValues(data, column).mean();
-    Matrix x = data.x.rowwise() - model.means;
-    if (data.weights.size() > 0) x.array().colwise() *= (data.weights.array() / data.weights.mean()).sqrt();
-    x /= std::sqrt(std::max(1.0, detail::to_double(data.rows() - 1)));
+    const Matrix& given = data.x;
+    if (data.weights.size() > 0) detail::check_length("weights", data.weights.size(), data.rows());
+    PcaModel<Matrix> model{.means = detail::column_means(given, data.weights)};
+    Later<Eigen::ArrayXd, Matrix> roots = Eigen::ArrayXd::Ones(data.rows());
+    if (data.weights.size() > 0) roots = (data.weights.array() / data.weights.mean()).sqrt();
 
-    const bool wide = x.cols() > x.rows();
-    const Eigen::SelfAdjointEigenSolver<Matrix> solver(wide ? Matrix(x * x.transpose()) : Matrix(x.transpose() * x));
-    detail::require(solver.info() == Eigen::Success, "Pca: the covariances overflow: scale the columns");
-    const Eigen::VectorXd all = solver.eigenvalues().reverse();
-    const Eigen::Index count = count_for(all);
-    model.variances = all.head(count);
-    model.directions = solver.eigenvectors().rightCols(count).rowwise().reverse();
-    if (wide) model.directions = Matrix(x.transpose() * model.directions);
+    const detail::Axes<Matrix> axes =
+        axes_of<Matrix>(((given.rowwise() - model.means).array().colwise() * roots).matrix());
+    const Eigen::Index count = axes.values.size();
+    model.variances = axes.values / std::max(1.0, detail::to_double(data.rows() - 1));
+    model.directions = axes.vectors;
     model.scales.setOnes(count);
     for (Eigen::Index k = 0; k < count; ++k) {
       auto direction = model.directions.col(k);
       direction.normalize();
       if (direction.maxCoeff() < -direction.minCoeff()) direction *= -1;
-      if (whiten && all[k] > 0) model.scales[k] = std::sqrt(all[k]);
+      if (whiten && model.variances[k] > 0) model.scales[k] = std::sqrt(model.variances[k]);
     }
     return model;
   }
@@ -80,10 +76,34 @@ struct Pca {
   }
 
  private:
-  Eigen::Index count_for(const Eigen::VectorXd& variances) const {
+  // Those that are kept. `table` is an expression.
+  template <class Matrix, class Table>
+  detail::Axes<Matrix> axes_of(const Table& table) const {
+    const bool few_of_many = components && std::min(table.rows(), table.cols()) >= 20 * (Eigen::Index{*components} + 5);
+    const bool wide = table.cols() > table.rows();
+    if (!few_of_many && !wide) {
+      const Matrix gram = detail::gram_of<Matrix>(table);
+      return kept(detail::all_axes(gram), gram.trace());
+    }
+    const auto x = detail::evaluated<Matrix>(table);
+    const double total = x.squaredNorm();
+    if (const auto axes = few_of_many ? detail::leading_axes(x, *components) : std::nullopt) return kept(*axes, total);
+    if (!wide) return kept(detail::all_axes(detail::gram_of<Matrix>(x)), total);
+    detail::Axes<Matrix> axes = kept(detail::all_axes(detail::gram_of<Matrix>(x.transpose())), total);
+    axes.vectors = detail::product(axes.vectors.transpose(), x).transpose();
+    return axes;
+  }
+
+  template <class Matrix>
+  detail::Axes<Matrix> kept(const detail::Axes<Matrix>& axes, double total) const {
+    const Eigen::Index count = count_for(axes.values, total);
+    return {axes.values.head(count), axes.vectors.leftCols(count)};
+  }
+
+  Eigen::Index count_for(const Eigen::VectorXd& variances, double total) const {
     const Eigen::Index most =
         std::min<Eigen::Index>(variances.size(), components.value_or(static_cast<int>(variances.size())));
-    const double wanted = variance * variances.sum();
+    const double wanted = variance * total;
     Eigen::Index count = 1;
     for (double found = variances[0]; count < most && found < wanted && variances[count] > 1e-14 * variances[0];
          ++count) {

@@ -5,6 +5,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
@@ -28,7 +29,7 @@ struct PolynomialFeatures {
     template <class = OnUse>
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
       detail::check_width("PolynomialFeatures", x, inputs);
-      Eigen::MatrixXd all(x.rows(), inputs + std::ssize(products));
+      Eigen::MatrixXd all = detail::uninitialised(x.rows(), inputs + std::ssize(products));
       all.leftCols(inputs) = x;
       for (Eigen::Index column = inputs; const auto& [earlier, input] : products) {
         all.col(column++) = all.col(earlier).cwiseProduct(x.col(input));

@@ -20,34 +20,33 @@ struct FittedPredictions {
 
   template <class = OnUse>
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-    return side_by_side({x, model.outputs(x, model.classes())}, x.rows());
+    const Eigen::MatrixXd outputs = model.outputs(x, model.classes());
+    return side_by_side({&x, &outputs}, x.rows());
   }
 };
 
 template <class = OnUse>
 Transformed fit_predictions(const AnyEstimator& estimator, int folds, std::uint64_t seed, const Dataset& data) {
-  std::vector<Rows> units = data.groups.empty() ? std::vector<Rows>{} : rows_by_group(data);
-  for (Eigen::Index row = 0; data.groups.empty() && row < data.rows(); ++row) units.push_back({row});
-  require(folds >= 2 && folds <= std::ssize(units),
-          "PredictionFeatures: folds is {}, but must be from 2 to the {} rows or groups", folds, units.size());
-  Rng(seed).shuffle(units);
-  std::vector<int> fold_of_row(to_size(data.rows()));
-  for (int dealt = 0; const Rows& unit : units) {
-    for (const Eigen::Index row : unit) fold_of_row[to_size(row)] = dealt % folds;
-    ++dealt;
-  }
+  const Grouping units = data.groups.empty() ? Grouping{row_range(0, data.rows()), data.rows()} : number_groups(data);
+  require(folds >= 2 && folds <= units.count,
+          "PredictionFeatures: folds is {}, but must be from 2 to the {} rows or groups", folds, units.count);
+  Rows order = row_range(0, units.count);
+  Rng(seed).shuffle(order);
+  Rows fold_of_unit(order.size());
+  for (Eigen::Index dealt = 0; const Eigen::Index unit : order) fold_of_unit[to_size(unit)] = dealt++ % folds;
 
   AnyModel model = hone::fit(estimator, data);
   Eigen::MatrixXd unseen(data.rows(), std::max<Eigen::Index>(1, std::ssize(model.classes())));
   for (int fold = 0; fold < folds; ++fold) {
-    const Split split = split_where(data.rows(), [&](Eigen::Index row) { return fold_of_row[to_size(row)] == fold; });
+    const Split split = split_where(
+        data.rows(), [&](Eigen::Index row) { return fold_of_unit[to_size(units.of_row[to_size(row)])] == fold; });
     const Eigen::MatrixXd outputs =
         hone::fit(estimator, data.subset(split.train)).outputs(take_rows(data.x, split.test), model.classes());
     for (Eigen::Index i = 0; const Eigen::Index row : split.test) unseen.row(row) = outputs.row(i++);
   }
   Columns columns = data.columns;
   if (!columns.empty()) columns.resize(columns.size() + to_size(unseen.cols()), {"prediction"});
-  return {FittedPredictions{std::move(model)}, side_by_side({data.x, unseen}, data.rows()), std::move(columns), true};
+  return {FittedPredictions{std::move(model)}, side_by_side({&data.x, &unseen}, data.rows()), std::move(columns), true};
 }
 
 }  // namespace detail

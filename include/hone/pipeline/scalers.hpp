@@ -10,21 +10,20 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
 namespace detail {
 
-// `change(value, row, column)` for each cell that is not missing.
-template <class Change>
-Eigen::MatrixXd map_cells(Eigen::MatrixXd x, const Change& change) {
-  for (Eigen::Index column = 0; column < x.cols(); ++column) {
-    for (Eigen::Index row = 0; row < x.rows(); ++row) {
-      if (!is_nan(x(row, column))) x(row, column) = change(x(row, column), to_size(row), to_size(column));
-    }
-  }
-  return x;
+// `change(cells, column)` for each column. Arithmetic keeps missing cells missing by itself.
+template <class Matrix, class Change>
+Matrix map_columns(const Matrix& x, const Change& change) {
+  auto changed = uninitialised<Matrix>(x.rows(), x.cols());
+  for (Eigen::Index column = 0; column < x.cols(); ++column)
+    changed.col(column) = change(x.col(column).array(), to_size(column));
+  return changed;
 }
 
 // The output has the input's names, but no longer its category codes.
@@ -56,16 +55,18 @@ struct Scaling : detail::KeepsNames {
     }
   }
 
+  template <class = OnUse>
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
     detail::check_width("scaler", x, std::ssize(scales));
-    return detail::map_cells(
-        x, [&](double value, auto, auto column) { return (value - centres[column]) / scales[column]; });
+    return detail::map_columns(
+        x, [&](const auto& cells, auto column) { return (cells - centres[column]) / scales[column]; });
   }
 
+  template <class = OnUse>
   Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& x) const {
     detail::check_width("scaler", x, std::ssize(scales));
-    return detail::map_cells(x,
-                             [&](double value, auto, auto column) { return value * scales[column] + centres[column]; });
+    return detail::map_columns(
+        x, [&](const auto& cells, auto column) { return cells * scales[column] + centres[column]; });
   }
 };
 
@@ -139,19 +140,35 @@ struct Normalizer {
   struct Model : detail::KeepsNames {
     Norm norm;
 
+    template <class Array = Eigen::ArrayXd>  // compiled on use
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-      std::vector<double> sizes(detail::to_size(x.rows()));
+      Array sizes = Array::Zero(x.rows());
+      Array magnitudes = sizes;  // their sums show which rows have missing cells or extreme ones
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
-        for (auto size = sizes.begin(); const double value : x.col(column)) {
-          if (!is_nan(value)) *size = grown(*size, std::abs(value));
-          ++size;
-        }
+        const auto cells = Array::Map(x.data() + column * x.rows(), x.rows());
+        magnitudes += cells.abs();
+        if (norm == Norm::l2) sizes += cells.square();
+        if (norm == Norm::max) sizes = sizes.max(cells.abs());
       }
-      return detail::map_cells(x,
-                               [&](double value, auto row, auto) { return sizes[row] > 0 ? value / sizes[row] : 0; });
+      if (norm == Norm::l2) sizes = sizes.sqrt();
+      if (norm == Norm::l1) sizes = magnitudes;
+      for (Eigen::Index row = 0; row < x.rows(); ++row) {
+        const bool plain = is_finite(magnitudes[row]) && magnitudes[row] > 1e-100 && magnitudes[row] < 1e100;
+        if (!plain) sizes[row] = careful_size(x, row);
+      }
+      return detail::map_columns(x, [&](const auto& cells, auto) { return cells / sizes; });
     }
 
    private:
+    // 1 for a row of zeros.
+    double careful_size(const Eigen::MatrixXd& x, Eigen::Index row) const {
+      double size = 0;
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        if (!is_nan(x(row, column))) size = grown(size, std::abs(x(row, column)));
+      }
+      return size > 0 ? size : 1;
+    }
+
     double grown(double size, double part) const {
       if (norm == Norm::l2) return std::hypot(size, part);
       return norm == Norm::l1 ? size + part : std::max(size, part);
@@ -173,7 +190,9 @@ struct Binarizer {
     double threshold;
 
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-      return detail::map_cells(x, [&](double value, auto, auto) { return value > threshold ? 1.0 : 0.0; });
+      Eigen::MatrixXd flags = detail::uninitialised(x.rows(), x.cols());
+      for (Eigen::Index i = 0; i < x.size(); ++i) flags(i) = is_nan(x(i)) ? x(i) : detail::as_number(x(i) > threshold);
+      return flags;
     }
   };
 

@@ -8,8 +8,11 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
+#include <hone/core/order.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/moments.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
@@ -27,7 +30,7 @@ struct Selection {
 
   Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
     detail::check_width("selector", x, inputs);
-    Eigen::MatrixXd chosen(x.rows(), std::ssize(kept));
+    Eigen::MatrixXd chosen = detail::uninitialised(x.rows(), std::ssize(kept));
     for (Eigen::Index place = 0; const Eigen::Index column : kept) chosen.col(place++) = x.col(column);
     return chosen;
   }
@@ -36,7 +39,7 @@ struct Selection {
   template <class = OnUse>
   Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& chosen) const {
     detail::check_width("selector", chosen, std::ssize(kept));
-    Eigen::MatrixXd x = Eigen::MatrixXd::Zero(chosen.rows(), inputs);
+    Eigen::MatrixXd x = detail::zeros(chosen.rows(), inputs);
     for (Eigen::Index place = 0; const Eigen::Index column : kept) x.col(column) = chosen.col(place++);
     return x;
   }
@@ -55,12 +58,13 @@ namespace detail {
 template <class = OnUse>
 Selection best_percent(const Eigen::VectorXd& scores, double percent) {
   check_setting(percent > 0 && percent <= 100, "selector: percent", percent, "above 0 and at most 100");
-  Rows order = row_range(0, scores.size());
-  std::sort(order.begin(), order.end(),
-            [&](Eigen::Index a, Eigen::Index b) { return std::pair(-scores[a], a) < std::pair(-scores[b], b); });
-  order.resize(std::min(order.size(), to_size(std::max(1.0, std::round(percent * to_double(order.size()) / 100)))));
-  std::sort(order.begin(), order.end());
-  return {std::move(order), scores.size()};
+  const std::vector<std::size_t> order =
+      order_by(to_size(scores.size()), [&](std::size_t i) { return -scores[to_index(i)]; });
+  const double count = std::max(1.0, std::round(percent * to_double(order.size()) / 100));
+  std::vector<std::size_t> ranks(order.size());
+  for (std::size_t rank = 0; rank < order.size(); ++rank) ranks[order[rank]] = rank;
+  return Selection::where(scores.size(),
+                          [&](Eigen::Index column) { return to_double(ranks[to_size(column)]) < count; });
 }
 
 }  // namespace detail
@@ -118,33 +122,24 @@ struct SelectPercentile {
   Model fit(const Dataset& data) const {
     detail::check_targets(data.rows(), data.y, data.weights);
     detail::check_complete("SelectPercentile", data.x);
-    const std::vector<Rows> classes =
-        Kind == TaskKind::classification ? detail::rows_by_class(data) : std::vector<Rows>{};
-    const double y_mean = detail::ColumnValues(Dataset{.x = data.y, .weights = data.weights}, 0).mean();
-    Eigen::VectorXd explained = Eigen::VectorXd::Zero(data.x.cols());  // F rises with this share of the variance
-    for (Eigen::Index column = 0; column < data.x.cols(); ++column) {
-      const detail::ColumnValues values(data, column);
-      const double mean = values.mean();
-      const auto deviation = [&](Eigen::Index row) {
-        return detail::weight_of(data.weights, row) * (data.x(row, column) - mean);
-      };
-      if constexpr (Kind == TaskKind::classification) {
-        for (const Rows& rows : classes) {
-          double sum = 0;
-          double weight = 0;
-          for (const Eigen::Index row : rows) {
-            sum += deviation(row);
-            weight += detail::weight_of(data.weights, row);
-          }
-          if (weight > 0) explained[column] += sum * sum / weight;
-        }
-      } else {
-        for (Eigen::Index row = 0; row < data.rows(); ++row)
-          explained[column] += deviation(row) * (data.y[row] - y_mean);
-        explained[column] *= explained[column];
+    using Matrix = Later<Eigen::MatrixXd, SelectPercentile>;
+    const Matrix& x = data.x;
+    Eigen::VectorXd explained(x.cols());  // F rises with this share of the variance
+    const auto share = [](double part, double whole) { return whole > 0 && is_finite(whole) ? part / whole : -1; };
+    if constexpr (Kind == TaskKind::classification) {
+      const detail::ClassMoments<Matrix> moments(x, data.weights, detail::rows_by_class(data));
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        const double between = moments.variance_between(column);
+        explained[column] = share(between, between + moments.variance_within(column));
       }
-      const double variance = values.variance();
-      explained[column] = variance > 0 && is_finite(variance) ? explained[column] / variance : -1;
+    } else {
+      const Later<Eigen::ArrayXd, Matrix> y = data.y.array() - detail::mean_of(data.y, data.weights);
+      for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        const double mean = detail::mean_of(x.col(column), data.weights);
+        const double covariance = detail::weighted_mean((x.col(column).array() - mean) * y, data.weights);
+        explained[column] =
+            share(detail::square(covariance), detail::variance_about(mean, x.col(column), data.weights));
+      }
     }
     return detail::best_percent(explained, percent);
   }

@@ -14,6 +14,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/pipeline/cpp_text.hpp>
 
 namespace hone {
@@ -130,19 +131,15 @@ class AnyStep {
     requires(!std::same_as<T, AnyStep> && Transformer<T>)
   AnyStep(T step)
       : self_(std::move(step)),
-        fit_([](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
+        fit_([](const detail::Held& self, const Dataset& data) -> AnyTransform { return self.as<T>().fit(data); }),
+        fit_transform_(
+            [](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
         spell_(detail::spell_held<T>) {}
 
-  template <class = OnUse>
-  AnyTransform fit(const Dataset& data) const {
-    return fit_transform(data).fitted;
-  }
+  AnyTransform fit(const Dataset& data) const { return fit_(self_, checked(data)); }
 
   Transformed fit_transform(const Dataset& data) const {
-    detail::require(data.rows() > 0, "the data has no rows");
-    detail::require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
-                    "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
-    Transformed result = fit_(self_, data);
+    Transformed result = fit_transform_(self_, checked(data));
     detail::require(result.x.rows() == data.rows(), "a step turned {} rows into {}", data.rows(), result.x.rows());
     return result;
   }
@@ -156,8 +153,16 @@ class AnyStep {
   }
 
  private:
+  static const Dataset& checked(const Dataset& data) {
+    detail::require(data.rows() > 0, "the data has no rows");
+    detail::require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
+                    "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
+    return data;
+  }
+
   detail::Held self_;
-  Transformed (*fit_)(const detail::Held&, const Dataset&);
+  AnyTransform (*fit_)(const detail::Held&, const Dataset&);
+  Transformed (*fit_transform_)(const detail::Held&, const Dataset&);
   CppText (*spell_)(const detail::Held&);
 };
 
@@ -221,15 +226,15 @@ inline bool is_categorical(const Dataset& data, Eigen::Index column) {
   return column < std::ssize(data.columns) && data.columns[to_size(column)].is_categorical();
 }
 
-inline void check_width(std::string_view step, const Eigen::MatrixXd& x, Eigen::Index expected) {
-  require(x.cols() == expected, "{}: x has {} columns, where {} are due", step, x.cols(), expected);
-}
-
-inline void check_complete(std::string_view step, const Eigen::MatrixXd& x) {
-  for (Eigen::Index i = 0; i < x.size(); ++i) {
-    if (is_finite(x(i))) continue;
-    fail("{}: x is {} in row {}, column {}, but must be finite: an Imputer before it fills missing cells", step, x(i),
-         i % x.rows(), i / x.rows());
+template <class = OnUse>
+void check_complete(std::string_view step, const Eigen::MatrixXd& x) {
+  for (Eigen::Index column = 0; column < x.cols(); ++column) {
+    if (surely_within(x, column, huge)) continue;
+    for (Eigen::Index row = 0; row < x.rows(); ++row) {
+      require(is_finite(x(row, column)),
+              "{}: x is {} in row {}, column {}, but must be finite: an Imputer before it fills missing cells", step,
+              x(row, column), row, column);
+    }
   }
 }
 

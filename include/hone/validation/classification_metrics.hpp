@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <map>
 #include <optional>
@@ -16,7 +17,8 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
-#include <hone/data/partition.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/sorting.hpp>
 #include <hone/validation/metric.hpp>
 #include <hone/validation/regression_metrics.hpp>
 
@@ -32,7 +34,7 @@ struct Accuracy {
       if (const double label = p.predicted[row]; label != std::floor(label)) {
         detail::fail("the prediction {} is not a class label: score a regressor with a metric for regression", label);
       }
-      return p.predicted[row] == p.truth[row] ? 1.0 : 0.0;
+      return detail::as_number(p.predicted[row] == p.truth[row]);
     });
   }
 };
@@ -65,11 +67,20 @@ template <class = OnUse>
 std::map<double, ClassCounts> count_classes(const Predictions& p) {
   Accuracy{}(p);  // for its checks
   std::map<double, ClassCounts> counts;
+  std::vector<ClassCounts*> entries(p.classes.size());  // spare most rows a search of the map
+  const auto entry = [&](double label) -> ClassCounts& {
+    const std::ptrdiff_t place = place_among(p.classes, label);
+    if (place < 0) return counts[label];
+    ClassCounts*& known = entries[to_size(place)];
+    if (known == nullptr) known = &counts[label];
+    return *known;
+  };
   for (Eigen::Index row = 0; row < p.truth.size(); ++row) {
     const double weight = weight_of(p.weights, row);
-    counts[p.truth[row]].actual += weight;
-    counts[p.predicted[row]].claimed += weight;
-    if (p.truth[row] == p.predicted[row]) counts[p.truth[row]].hits += weight;
+    ClassCounts& of_truth = entry(p.truth[row]);
+    of_truth.actual += weight;
+    of_truth.hits += weight * as_number(p.truth[row] == p.predicted[row]);
+    entry(p.predicted[row]).claimed += weight;
   }
   return counts;
 }
@@ -181,7 +192,7 @@ struct RocAuc {
     double sum = 0;
     double occurring = 0;
     for (std::size_t i = p.classes.size() == 2 ? 1 : 0; i < p.classes.size(); ++i) {
-      const auto is_positive = [&](Eigen::Index row) { return p.truth[row] == p.classes[i] ? 1.0 : 0.0; };
+      const auto is_positive = [&](Eigen::Index row) { return detail::as_number(p.truth[row] == p.classes[i]); };
       const double share = detail::mean_over_rows(p, p.decision_values.rows(), is_positive);
       if (share == 0 || share == 1) continue;
       sum += area(p, i);
@@ -195,20 +206,24 @@ struct RocAuc {
   // The chance that a row of the class outranks another row, with ties counted half.
   template <class = OnUse>
   static double area(const Predictions& p, std::size_t positive) {
-    const auto score = [&](Eigen::Index row) { return p.decision_values(row, detail::to_index(positive)); };
-    Rows order = detail::row_range(0, p.truth.size());
-    std::ranges::sort(order, {}, score);
+    const double* const scores = &p.decision_values(0, detail::to_index(positive));
+    const auto order = detail::sorted_by_key<Eigen::Index>(detail::to_size(p.truth.size()), [&](std::size_t row) {
+      return detail::Keyed<Eigen::Index>{detail::ordered_bits(scores[row]), detail::to_index(row)};
+    });
     double won = 0;
     double positives = 0;
     double negatives = 0;
     for (std::size_t next = 0; next < order.size();) {
       double tied_positives = 0;
       double tied_negatives = 0;
-      const double tied = score(order[next]);
+      const std::uint64_t tied = order[next].key;
       do {
-        const Eigen::Index row = order[next++];
-        (p.truth[row] == p.classes[positive] ? tied_positives : tied_negatives) += detail::weight_of(p.weights, row);
-      } while (next < order.size() && score(order[next]) == tied);
+        const Eigen::Index row = order[next++].payload;
+        const double weight = detail::weight_of(p.weights, row);
+        const double as_positive = weight * detail::as_number(p.truth[row] == p.classes[positive]);
+        tied_positives += as_positive;
+        tied_negatives += weight - as_positive;
+      } while (next < order.size() && order[next].key == tied);
       won += tied_positives * (negatives + tied_negatives / 2);
       positives += tied_positives;
       negatives += tied_negatives;

@@ -33,7 +33,9 @@ class Folds {
   // Fold i tests row i and trains on all the others.
   static Folds one_for_each_row(Eigen::Index rows) {
     Folds made(detail::to_size(rows), [rows](std::size_t fold) {
-      return detail::split_where(rows, [&](Eigen::Index row) { return detail::to_size(row) == fold; });
+      Split split{detail::row_range(0, rows), {detail::to_index(fold)}};
+      split.train.erase(split.train.begin() + split.test.front());
+      return split;
     });
     made.one_for_each_row_ = true;
     return made;

@@ -44,7 +44,7 @@ Folds deal(const std::vector<Rows>& strata, Eigen::Index rows, int folds, bool s
   int next = 0;
   for (const Rows& stratum : strata) {
     std::vector<int> dealt(stratum.size());
-    for (int& fold : dealt) fold = std::exchange(next, (next + 1) % folds);
+    for (int& fold : dealt) fold = std::exchange(next, next + 1 == folds ? 0 : next + 1);
     if (shuffle) {
       rng.shuffle(dealt);
     } else {
@@ -75,7 +75,7 @@ struct KFold {
   template <class = OnUse>
   Folds split(const RowInfo& rows) const {
     detail::check_fold_count("KFold", folds, rows.count, "rows");
-    Folds made = detail::deal({detail::row_range(0, rows.count)}, rows.count, folds, shuffle, seed);
+    Folds made = detail::deal(detail::strata_of(rows, false), rows.count, folds, shuffle, seed);
     detail::warn_of_ignored_groups(made, rows);
     return made;
   }
@@ -112,10 +112,14 @@ struct GroupKFold {
 
   template <class = OnUse>
   Folds split(const RowInfo& rows) const {
-    const std::vector<Rows> groups = detail::rows_by_group(rows);
-    detail::check_fold_count("GroupKFold", folds, std::ssize(groups), "groups");
-    std::vector<std::pair<std::size_t, std::size_t>> sizes_and_places(groups.size());
-    for (std::size_t place = 0; place < groups.size(); ++place) sizes_and_places[place] = {groups[place].size(), place};
+    const detail::Grouping groups = detail::number_groups(rows);
+    detail::check_fold_count("GroupKFold", folds, groups.count, "groups");
+    std::vector<std::pair<std::size_t, std::size_t>> sizes_and_places(detail::to_size(groups.count));
+    for (const Eigen::Index group : groups.of_row) {
+      auto& [size, place] = sizes_and_places[detail::to_size(group)];
+      ++size;
+      place = detail::to_size(group);
+    }
     if (shuffle) {
       Rng(seed).shuffle(sizes_and_places);
     } else {
@@ -124,13 +128,16 @@ struct GroupKFold {
     using Load = std::pair<std::size_t, int>;
     std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
     for (int fold = 0; fold < folds; ++fold) loads.emplace(0, fold);
-    std::vector<int> fold_of_row(detail::to_size(rows.count));
+    std::vector<int> fold_of_group(sizes_and_places.size());
     for (const auto& [size, place] : sizes_and_places) {
       const auto [load, fold] = loads.top();
       loads.pop();
       loads.emplace(load + size, fold);
-      for (const Eigen::Index row : groups[place]) fold_of_row[detail::to_size(row)] = fold;
+      fold_of_group[place] = fold;
     }
+    std::vector<int> fold_of_row;
+    fold_of_row.reserve(groups.of_row.size());
+    for (const Eigen::Index group : groups.of_row) fold_of_row.push_back(fold_of_group[detail::to_size(group)]);
     return detail::folds_from(std::move(fold_of_row), folds);
   }
 };

@@ -1,0 +1,123 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include <hone/core/eigen.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/core/on_use.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/models/nearest_so_far.hpp>
+
+namespace hone::detail {
+
+// For few columns.
+template <class Matrix>
+class KdTree {
+  using Array = Later<Eigen::ArrayXd, Matrix>;
+
+ public:
+  explicit KdTree(const Matrix& x) : rows_(to_size(x.rows())), nodes_(1) {
+    std::iota(rows_.begin(), rows_.end(), 0);
+    build(x, 0, 0, x.rows());
+    points_ = take_rows(x, rows_);
+  }
+
+  template <class Visit>
+  void for_each_query(const Matrix& queries, std::size_t count, Visit visit) const {
+    Query query{.point = {}, .gaps = Array::Zero(queries.cols()), .nearest = NearestSoFar(count)};
+    for (Eigen::Index row = 0; row < queries.rows(); ++row) {
+      query.point = queries.row(row).transpose();
+      query.nearest.clear();
+      search(nodes_.front(), query);
+      visit(row, query.nearest.nearest_first());
+    }
+  }
+
+ private:
+  static constexpr Eigen::Index leaf_size = 48;
+
+  struct Node {
+    Eigen::Index begin = 0;
+    Eigen::Index size = 0;
+    std::size_t children = 0;  // the first of the two, or 0 in a leaf
+    Eigen::Index column = 0;
+    double left_high = 0;
+    double right_low = 0;
+  };
+
+  struct Query {
+    Array point;
+    Array gaps;  // squared, along each axis, from the point to the cell being searched
+    NearestSoFar nearest;
+  };
+
+  void build(const Matrix& x, std::size_t index, Eigen::Index begin, Eigen::Index size) {
+    nodes_[index] = {.begin = begin, .size = size};
+    if (size <= leaf_size) return;
+    const auto rows = std::span(rows_).subspan(to_size(begin), to_size(size));
+    const Eigen::Index column = widest_column(x, rows);
+    const auto by_value = [&](Eigen::Index a, Eigen::Index b) { return x(a, column) < x(b, column); };
+    const auto middle = rows.begin() + size / 2;
+    std::nth_element(rows.begin(), middle, rows.end(), by_value);
+    const std::size_t children = nodes_.size();
+    nodes_[index] = {begin,
+                     size,
+                     children,
+                     column,
+                     x(*std::max_element(rows.begin(), middle, by_value), column),
+                     x(*middle, column)};
+    nodes_.resize(children + 2);
+    build(x, children, begin, size / 2);
+    build(x, children + 1, begin + size / 2, size - size / 2);
+  }
+
+  static Eigen::Index widest_column(const Matrix& x, std::span<const Eigen::Index> rows) {
+    Eigen::Index widest = 0;
+    double greatest = 0;
+    for (Eigen::Index column = 0; column < x.cols(); ++column) {
+      double low = huge;
+      double high = -huge;
+      for (const Eigen::Index row : rows) {
+        low = std::min(low, x(row, column));
+        high = std::max(high, x(row, column));
+      }
+      if (high - low > greatest) {
+        greatest = high - low;
+        widest = column;
+      }
+    }
+    return widest;
+  }
+
+  void search(const Node& node, Query& query) const {
+    if (node.children == 0) return scan(node, query);
+    const double past_left = query.point[node.column] - node.left_high;
+    const double before_right = node.right_low - query.point[node.column];
+    const bool right_is_nearer = past_left > before_right;
+    search(nodes_[node.children + right_is_nearer], query);
+
+    constexpr double rounding = 1 - 1e-13;
+    const double outer_gap = query.gaps[node.column];
+    query.gaps[node.column] = square(std::max(past_left, before_right));
+    if (query.gaps.sum() * rounding <= query.nearest.reach()) search(nodes_[node.children + !right_is_nearer], query);
+    query.gaps[node.column] = outer_gap;
+  }
+
+  void scan(const Node& leaf, Query& query) const {
+    Eigen::Array<typename Array::Scalar, Eigen::Dynamic, 1, 0, leaf_size> distances = Array::Zero(leaf.size);
+    for (Eigen::Index column = 0; column < points_.cols(); ++column) {
+      distances += (points_.col(column).segment(leaf.begin, leaf.size).array() - query.point[column]).square();
+    }
+    for (Eigen::Index i = 0; i < leaf.size; ++i) query.nearest.offer({distances[i], rows_[to_size(leaf.begin + i)]});
+  }
+
+  Rows rows_;
+  std::vector<Node> nodes_;
+  Matrix points_;  // in the order of rows_
+};
+
+}  // namespace hone::detail
