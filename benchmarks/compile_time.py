@@ -6,20 +6,25 @@ from pathlib import Path
 
 from support.harness import Goals
 
-INCLUDE = Path(__file__).resolve().parents[1] / "include"
+ROOT = Path(__file__).resolve().parents[1]
 OBJECTIVE = "[](double x) { return (x - 2) * (x - 2); }"
 SEARCH = f"hone::minimize({OBJECTIVE}, hone::Real{{-10, 10}})"
 TPE_SEARCH = f"hone::Study{{hone::Real{{-10, 10}}, hone::Tpe{{}}}}.run({OBJECTIVE})"
-TPE_HEADERS = ["hone/searchers/tpe.hpp", "hone/space/numbers.hpp", "hone/study/study.hpp"]
+TPE_HEADERS = ("hone/searchers/tpe.hpp", "hone/space/numbers.hpp", "hone/study/study.hpp")
 
 
-def seconds_to_compile(headers: list[str], search: str | None = None) -> float:
+def including(*headers: str) -> str:
+    return "".join(f"#include <{header}>\n" for header in headers)
+
+
+def printing(search: str) -> str:
+    return f'int main() {{ fmt::print("{{}}\\n", {search}.best().value); }}\n'
+
+
+def seconds_to_compile(source: str) -> float:
     """The least CPU time of three runs, with the kernel's share."""
-    source = "".join(f"#include <{header}>\n" for header in headers)
-    if search:
-        source += f'int main() {{ fmt::print("{{}}\\n", {search}.best().value); }}\n'
-    command = [os.environ.get("CXX", "g++"), "-std=c++20", "-O2", "-pthread", f"-I{INCLUDE}", "-I/usr/include/eigen3",
-               "-x", "c++", "-c", "-", "-o", os.devnull]
+    command = [os.environ.get("CXX", "g++"), "-std=c++20", "-O2", "-pthread", f"-I{ROOT}/include",
+               "-I/usr/include/eigen3", "-x", "c++", "-c", "-", "-o", os.devnull]
 
     def spent() -> float:
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -33,10 +38,12 @@ def seconds_to_compile(headers: list[str], search: str | None = None) -> float:
     return min(once() for _ in range(3))
 
 
-libraries = seconds_to_compile(["Eigen/Dense", "fmt/format.h", "nlohmann/json.hpp"])
-print(f"Eigen, fmt and nlohmann/json, included and unused: {libraries:.2f} s")
+libraries = including("Eigen/Dense", "fmt/format.h", "nlohmann/json.hpp")
+print(f"Eigen, fmt and nlohmann/json, included and unused: {seconds_to_compile(libraries):.2f} s")
+readme = (ROOT / "README.md").read_text().split("```cpp")[1].split("```")[0]
+print(f"the README's program: {seconds_to_compile(readme):.2f} s")
 goals = Goals()
-goals.at_most("seconds, default searcher through hone.hpp", seconds_to_compile(["hone/hone.hpp"], SEARCH), 10)
-goals.at_most("seconds, default searcher through minimize.hpp", seconds_to_compile(["hone/minimize.hpp"], SEARCH), 10)
-goals.at_most("seconds, Tpe through its own headers", seconds_to_compile(TPE_HEADERS, TPE_SEARCH), 4)
+for header in ("hone/hone.hpp", "hone/minimize.hpp"):
+    goals.at_most(f"seconds, default searcher, {header}", seconds_to_compile(including(header) + printing(SEARCH)), 10)
+goals.at_most("seconds, Tpe, its own headers", seconds_to_compile(including(*TPE_HEADERS) + printing(TPE_SEARCH)), 4)
 goals.finish()

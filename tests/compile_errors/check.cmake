@@ -11,6 +11,7 @@ string(FIND "${output}" " error: " start)
 string(SUBSTRING "${output}" 0 ${start} before)
 string(SUBSTRING "${output}" ${start} -1 from_error)
 string(REGEX MATCH "^[^\n]*" first_error "${from_error}")
+string(REGEX REPLACE "\n +[0-9]* \\|[^\n]*" "" before "${before}")  # newer compilers quote the source at each step
 string(REGEX REPLACE "[^\n]" "" line_ends "${before}")
 string(LENGTH "${line_ends}" lines_before)
 

@@ -16,7 +16,7 @@ endif()
 foreach(check IN LISTS checks)
   add_test(NAME packaging_${check}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check ${CMAKE_CURRENT_BINARY_DIR}/toolchain.sh ${check})
-  set_tests_properties(packaging_${check} PROPERTIES LABELS build)
+  set_tests_properties(packaging_${check} PROPERTIES LABELS build SKIP_REGULAR_EXPRESSION "SKIPPED: ")
 endforeach()
 
 file(READ ${PROJECT_SOURCE_DIR}/vcpkg.json manifest)
