@@ -50,7 +50,8 @@ def log_regret(results: list[Run], chance: list[Run], optimum: float = 0) -> np.
 
 
 def regrets(scenario: Scenario) -> dict[str, np.ndarray]:
-    results = {name: runs(scenario, name) for name in SEARCHERS}
+    seeds = options.seeds * (10 if scenario.noise else 1)  # which trial looks best is then mostly luck
+    results = {name: runs(scenario, name, seeds) for name in SEARCHERS}
     live = scenario.problem in PLAIN[:3]  # there, the optimum is the best that any run found
     optimum = min(each.winners()[-1] for many in results.values() for each in many) if live else 0
     return {name: log_regret(many, results["Random"], optimum) for name, many in results.items()}
