@@ -37,6 +37,16 @@ double ask_and_tell(int trials, Stopwatch& timed) {
   });
 }
 
+double search_with_conditions(int trials, Stopwatch& timed) {
+  const hone::Space space{hone::param("first", hone::Optional{bench::mixed_space()}),
+                          hone::param("second", hone::Optional{bench::mixed_space()})};
+  const auto loss = [](const hone::Params& params) {
+    return params.get<bool>("first.enabled") ? params.get<double>("first.dropout") : 0.5;
+  };
+  return complete_share(timed("", [&] { return hone::Study(space, hone::Tpe{}, {.max_trials = trials}).run(loss); }),
+                        trials);
+}
+
 constexpr int epochs = 27;
 
 double train(const Settings& settings, hone::TrialContext& context) {
@@ -74,6 +84,7 @@ int main(int /*argc*/, char** argv) {
       {"Genetic with two objectives", searching(hone::Genetic{}, bench::loss_and_size)},
       {"Tpe with two objectives", searching(hone::Tpe{}, bench::loss_and_size)},
       {"Gp with two objectives", searching(hone::Gp{}, bench::loss_and_size)},
+      {"Tpe with conditions", search_with_conditions},
       {"ask and tell", ask_and_tell},
       {"Threads", searching(hone::Random{}, bench::loss, {.executor = hone::Threads{2}})},
       {"MedianPruner", pruning(hone::MedianPruner{})},

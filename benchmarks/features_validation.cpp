@@ -58,6 +58,12 @@ double cross_validate(const Table& table, Stopwatch& timed) {
   return timed("", [&] { return hone::cross_validate(hone::GaussianNb{}, table.train, in_order, metrics); }).score;
 }
 
+double leave_one_out(const Table& table, Stopwatch& timed) {
+  return timed("", [&] {
+    return hone::cross_validate(hone::Ridge{}, table.train, hone::LeaveOneOut{}, hone::MeanSquaredError{}).score;
+  });
+}
+
 auto penalties() { return hone::Space{hone::param("alpha", &hone::Ridge::alpha, hone::Real{0.01, 100}.log())}; }
 
 auto tuning(const hone::TuneOptions& options) {
@@ -102,6 +108,7 @@ int main(int /*argc*/, char** argv) {
       {"LogLoss", scoring(hone::LogLoss{})},
       {"RocAuc", scoring(hone::RocAuc{})},
       {"cross_validate", cross_validate},
+      {"cross_validate leaving one out", leave_one_out},
       {"tune", tuning({})},
       {"tune by rows", tuning({.steps = hone::Steps::rows})},
       {"nested_cross_validate", nested},

@@ -18,17 +18,24 @@ TRIALS = Inputs(int, 100, 10_000, "trials")
 DEAR_TRIALS = TRIALS.sized(100, 1_000)
 
 
-def loss(trial: optuna.Trial) -> float:
-    rate, decay = trial.suggest_float("rate", 1e-5, 1, log=True), trial.suggest_float("decay", 1e-6, 1, log=True)
-    dropout, share = trial.suggest_float("dropout", 0, 1), trial.suggest_float("share", 0, 1)
-    depth, width = trial.suggest_int("depth", 1, 12), trial.suggest_int("width", 8, 512)
+def loss(trial: optuna.Trial, at: str = "") -> float:
+    rate, decay = trial.suggest_float(at + "rate", 1e-5, 1, log=True), trial.suggest_float(at + "decay", 1e-6, 1, log=True)
+    dropout, share = trial.suggest_float(at + "dropout", 0, 1), trial.suggest_float(at + "share", 0, 1)
+    depth, width = trial.suggest_int(at + "depth", 1, 12), trial.suggest_int(at + "width", 8, 512)
     return ((math.log10(rate) + 3) ** 2 + (math.log10(decay) + 4) ** 2 / 4 + (dropout - share) ** 2 + abs(depth - 7) / 4
-            + 20 / width + trial.suggest_categorical("kind", [0, 1, 2]) / 2)
+            + 20 / width + trial.suggest_categorical(at + "kind", [0, 1, 2]) / 2)
 
 
 def loss_and_size(trial: optuna.Trial) -> tuple[float, float]:
     value, params = loss(trial), trial.params
     return value, params["depth"] * params["width"] * (1 + params["share"])
+
+
+def with_conditions(trial: optuna.Trial) -> float:
+    for part in ("first.", "second."):
+        if trial.suggest_categorical(part + "enabled", [False, True]):
+            loss(trial, part)
+    return trial.params.get("first.dropout", 0.5)
 
 
 def train(trial: optuna.Trial) -> float:
@@ -173,6 +180,7 @@ FEATURES = [
     modelled("Auto", sampler=samplers.GPSampler, inputs=TRIALS.sized(50, 1_000), peer_limit=50),
     searching("Genetic with two objectives", sampler=samplers.NSGAIISampler, objective=loss_and_size),
     modelled("Tpe with two objectives", sampler=tpe, objective=loss_and_size),
+    modelled("Tpe with conditions", sampler=functools.partial(tpe, group=True), objective=with_conditions),
     modelled("Gp with two objectives", sampler=samplers.GPSampler, objective=loss_and_size,
              inputs=TRIALS.sized(50, 1_000), peer_limit=50),
     Feature("searchers", "ask and tell", TRIALS, ask_and_tell, peer_limit=1_000),

@@ -70,6 +70,7 @@ FEATURES = [
     scoring("RocAuc", metrics.roc_auc_score, TWO, lambda x: x[:, 1], order=1.15),
     scoring("RocAuc", functools.partial(metrics.roc_auc_score, multi_class="ovr"), MANY, lambda x: x, order=1.15),
     whole("cross_validate", cross_validate, CLASSES),
+    whole("cross_validate leaving one out", lambda x, y: -linear_model.RidgeCV([1]).fit(x, y).best_score_),
     whole("tune", lambda x, y: grid(10).fit(x, y).best_score_),
     whole("tune by rows", lambda x, y: grid(10, selection.HalvingGridSearchCV).fit(x, y).best_score_, tolerance=0.02),
     whole("nested_cross_validate", lambda x, y: selection.cross_val_score(grid(3), x, y).mean()),

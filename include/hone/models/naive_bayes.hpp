@@ -83,6 +83,7 @@ struct GaussianNb {
     scores.variances.array() += widest > 0 ? var_smoothing * widest : 1;
     for (double& prior : scores.log_priors) prior = detail::log_prior(prior);
     std::vector<double> classes;
+    classes.reserve(members.size());
     for (const Rows& rows : members) classes.push_back(y[rows.front()]);
     return {std::move(scores), std::move(classes)};
   }

@@ -136,10 +136,14 @@ class AnyStep {
             [](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
         spell_(detail::spell_held<T>) {}
 
-  AnyTransform fit(const Dataset& data) const { return fit_(self_, checked(data)); }
+  AnyTransform fit(const Dataset& data) const {
+    check(data);
+    return fit_(self_, data);
+  }
 
   Transformed fit_transform(const Dataset& data) const {
-    Transformed result = fit_transform_(self_, checked(data));
+    check(data);
+    Transformed result = fit_transform_(self_, data);
     detail::require(result.x.rows() == data.rows(), "a step turned {} rows into {}", data.rows(), result.x.rows());
     return result;
   }
@@ -153,11 +157,10 @@ class AnyStep {
   }
 
  private:
-  static const Dataset& checked(const Dataset& data) {
+  static void check(const Dataset& data) {
     detail::require(data.rows() > 0, "the data has no rows");
     detail::require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
                     "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
-    return data;
   }
 
   detail::Held self_;
