@@ -42,6 +42,12 @@ Later<Eigen::RowVectorXd, Matrix> column_means(const Matrix& x, const Eigen::Vec
   return means;
 }
 
+// An expression: x less the means of its columns, times a factor for each row.
+template <class Matrix, class Means, class Factors>
+auto centred_and_weighted(const Matrix& x, const Means& means, const Factors& factors) {
+  return ((x.rowwise() - means).array().colwise() * factors.array()).matrix();
+}
+
 // Of each column within each class. A class without weight has zeros.
 template <class Matrix = Eigen::MatrixXd>
 struct ClassMoments {

@@ -6,6 +6,7 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/models/linear_model.hpp>
 
 namespace hone {
@@ -25,7 +26,8 @@ struct ElasticNet {
                                     const Eigen::VectorXd& weights = {}) const {
     check();
     const detail::LeastSquares<Matrix> problem("ElasticNet", x, y, weights);
-    const Eigen::VectorXd squares = problem.x.colwise().squaredNorm();
+    const auto design = detail::evaluated<Matrix>(problem.design(x));
+    const Eigen::VectorXd squares = design.colwise().squaredNorm();
     const double l1 = alpha * l1_ratio * problem.total_weight;
     const double l2 = alpha * (1 - l1_ratio) * problem.total_weight;
     const double negligible = detail::square(tolerance) * problem.y.squaredNorm();
@@ -36,10 +38,10 @@ struct ElasticNet {
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
         if (squares[column] == 0) continue;
         double& coefficient = model.coefficients[column];
-        const double pull = problem.x.col(column).dot(residuals) + coefficient * squares[column];
+        const double pull = design.col(column).dot(residuals) + coefficient * squares[column];
         const double moved = (pull - std::clamp(pull, -l1, l1)) / (squares[column] + l2);
         if (moved == coefficient) continue;
-        residuals -= (moved - coefficient) * problem.x.col(column);
+        residuals -= (moved - coefficient) * design.col(column);
         model.converged &= detail::square(moved - coefficient) * squares[column] <= negligible;
         coefficient = moved;
       }

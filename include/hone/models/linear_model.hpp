@@ -1,4 +1,4 @@
-// What the linear models and naive Bayes share: centred columns, and the fitted models.
+// What the linear models and naive Bayes share: least squares, the softmax, and the fitted models.
 #pragma once
 
 #include <cmath>
@@ -23,44 +23,28 @@ inline Eigen::VectorXd weights_or_ones(const Eigen::VectorXd& weights, Eigen::In
   return Eigen::VectorXd::Ones(rows);
 }
 
-// The columns less their weighted means. A constant column becomes exactly 0.
-template <class Matrix = Eigen::MatrixXd>
-struct Centred {
-  Centred(const Matrix& given, const Eigen::VectorXd& weights)
-      : x(uninitialised<Matrix>(given.rows(), given.cols())), means(given.cols()) {
-    for (Eigen::Index column = 0; column < x.cols(); ++column) {
-      means[column] = mean_of(given.col(column), weights);
-      x.col(column) = given.col(column).array() - means[column];
-    }
-  }
-
-  Matrix x;
-  Eigen::VectorXd means;
-};
-
 // Weighted least squares with an intercept, restated as plain least squares without one.
 template <class Matrix = Eigen::MatrixXd>
 struct LeastSquares {
   using Vector = Later<Eigen::VectorXd, Matrix>;
 
-  LeastSquares(const char* model, const Matrix& given, const Vector& targets, const Vector& weights) {
-    check_targets(given.rows(), targets, weights);
-    check_cells(model, given, Cells::squared);
-    Centred<Matrix> centred(given, weights);
-    total_weight = weights.size() == 0 ? to_double(given.rows()) : weights.sum();
+  LeastSquares(const char* model, const Matrix& x, const Vector& targets, const Vector& weights) {
+    check_targets(x.rows(), targets, weights);
+    check_cells(model, x, Cells::squared);
+    roots = weights_or_ones(weights, x.rows());
+    total_weight = roots.sum();
+    if (weights.size() > 0) roots = roots.cwiseSqrt();
+    means = column_means(x, weights);
     y_mean = mean_of(targets, weights);
-    means = std::move(centred.means);
-    x = std::move(centred.x);
-    y = targets.array() - y_mean;
-    if (weights.size() == 0) return;
-    const Vector roots = weights.cwiseSqrt();
-    x.array().colwise() *= roots.array();
-    y.array() *= roots.array();
+    y = (targets.array() - y_mean) * roots.array();
   }
 
-  Matrix x;
+  // The restated x, as an expression.
+  auto design(const Matrix& x) const { return centred_and_weighted(x, means, roots); }
+
+  Vector roots;  // of the weights
   Vector y;
-  Vector means;
+  Later<Eigen::RowVectorXd, Matrix> means;
   double y_mean = 0;
   double total_weight = 0;
 };
@@ -96,7 +80,8 @@ Matrix softmax(Matrix scores) {
     column(k) = exponentials(column(k));
     sums += column(k);
   }
-  scores.array().colwise() /= sums;
+  sums = sums.inverse();
+  scores.array().colwise() *= sums;
   return scores;
 }
 
@@ -110,7 +95,9 @@ struct LinearRegressionModel {
 
   Eigen::VectorXd predict(const Matrix& x) const {
     detail::check_query("linear model", x, coefficients.size(), detail::Cells::squared);
-    return (x * coefficients).array() + intercept;
+    Later<Eigen::VectorXd, Matrix> predicted = Eigen::VectorXd::Constant(x.rows(), intercept);
+    predicted.noalias() += x * coefficients;
+    return predicted;
   }
 };
 

@@ -9,6 +9,8 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
+#include <hone/data/moments.hpp>
 #include <hone/models/linear_model.hpp>
 
 namespace hone {
@@ -70,13 +72,14 @@ class LogisticLoss {
       : places_(std::move(places)),
         classes_(classes),
         shares_(weights_or_ones(weights, x.rows())),
-        centred_(x, weights) {
+        means_(column_means(x, weights)),
+        x_(evaluated<Matrix>(x.rowwise() - means_)) {
     const double penalty = 1 / (c * shares_.sum());
     shares_ /= shares_.sum();
     units_.resize(x.cols());
     for (Eigen::Index column = 0; column < x.cols(); ++column) {
-      units_[column] = 1 / std::sqrt(centred_.x.col(column).cwiseAbs2().dot(shares_) + 4 * penalty);
-      centred_.x.col(column) *= units_[column];
+      units_[column] = 1 / std::sqrt(x_.col(column).cwiseAbs2().dot(shares_) + 4 * penalty);
+      x_.col(column) *= units_[column];
     }
     penalties_ = penalty * units_.cwiseAbs2();
   }
@@ -86,7 +89,7 @@ class LogisticLoss {
   double operator()(const Vector& at, Vector& gradient) const {
     const LinearScores<Matrix> now = unpack(at);
     Matrix scores = Matrix::Zero(places_.size(), classes_);
-    scores.rightCols(free_classes()).noalias() = centred_.x * now.coefficients.rightCols(free_classes());
+    scores.rightCols(free_classes()).noalias() = x_ * now.coefficients.rightCols(free_classes());
     scores.rowwise() += now.intercepts.transpose();
     Matrix errors = softmax(std::move(scores));
     Array of_truth(places_.size());
@@ -95,7 +98,7 @@ class LogisticLoss {
     const Matrix pulls = penalties_.asDiagonal() * now.coefficients;
     Matrix slopes(units_.size() + 1, free_classes());
     slopes.topRows(units_.size()) = pulls.rightCols(free_classes());
-    slopes.topRows(units_.size()).noalias() += centred_.x.transpose() * errors.rightCols(free_classes());
+    slopes.topRows(units_.size()).noalias() += x_.transpose() * errors.rightCols(free_classes());
     slopes.row(units_.size()) = errors.rightCols(free_classes()).colwise().sum();
     gradient = Vector::Map(slopes.data(), slopes.size());
     return pulls.cwiseProduct(now.coefficients).sum() / 2 - (shares_.array() * of_truth.log()).sum();
@@ -104,7 +107,7 @@ class LogisticLoss {
   LinearScores<Matrix> in_given_units(const Vector& at) const {
     LinearScores<Matrix> scores = unpack(at);
     scores.coefficients.array().colwise() *= units_.array();
-    scores.intercepts -= scores.coefficients.transpose() * centred_.means;
+    scores.intercepts -= scores.coefficients.transpose() * means_.transpose();
     return scores;
   }
 
@@ -121,7 +124,8 @@ class LogisticLoss {
   Vector places_;
   Eigen::Index classes_;
   Vector shares_;  // of the weight, by row
-  Centred<Matrix> centred_;
+  Later<Eigen::RowVectorXd, Matrix> means_;
+  Matrix x_;  // centred, and in those units
   Vector units_;
   Vector penalties_;
 };

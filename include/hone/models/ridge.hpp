@@ -9,6 +9,7 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/settings.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/matrix.hpp>
 #include <hone/data/products.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/models/linear_model.hpp>
@@ -29,10 +30,17 @@ class RidgePath {
  public:
   explicit RidgePath(const Dataset& data)
       : problem_("Ridge", data.x, data.y, data.weights), wide_(data.x.cols() > data.rows()) {
-    const Matrix& x = problem_.x;
-    gram_ = wide_ ? gram_of<Matrix>(x.transpose()) : gram_of<Matrix>(x);
-    right_ = wide_ ? problem_.y : Vector(x.transpose() * problem_.y);
-    if (!wide_) problem_.x = Matrix();
+    if (wide_) {
+      design_ = evaluated<Matrix>(problem_.design(data.x));
+      gram_ = gram_of<Matrix>(design_.transpose());
+      right_ = problem_.y;
+    } else {
+      gram_ = gram_of<Matrix>(problem_.design(data.x));
+      const Array pulls = problem_.y.cwiseProduct(problem_.roots);
+      right_.resize(data.x.cols());
+      for (Eigen::Index column = 0; column < right_.size(); ++column)
+        right_[column] = sum_of((data.x.col(column).array() - problem_.means[column]) * pulls);
+    }
     scale_ = std::max(gram_.trace(), 1e-300);
     reduced_.compute(gram_ / scale_);
     rotated_right_ = reduced_.matrixQ().transpose() * right_;
@@ -42,33 +50,29 @@ class RidgePath {
 
   static std::size_t bytes_for(const Dataset& data) {
     const Eigen::Index side = std::min(data.rows(), data.x.cols());
-    return sizeof(double) * to_size(data.x.cols() * (side + 1) + side * (2 * side + 5) + data.rows());
+    return sizeof(double) * to_size(data.x.cols() * (side + 1) + side * (2 * side + 5) + 2 * data.rows());
   }
 
   LinearRegressionModel<Matrix> solve(double alpha) const {
     const Vector solution = suits_tridiagonal(alpha) ? by_tridiagonal(alpha) : by_cholesky(alpha);
-    Vector coefficients = wide_ ? Vector(problem_.x.transpose() * solution) : solution;
+    Vector coefficients = wide_ ? Vector(design_.transpose() * solution) : solution;
     const double intercept = problem_.y_mean - coefficients.dot(problem_.means);
     return {std::move(coefficients), intercept};
   }
 
-  // A vector for each row of the data, as it is and in the tridiagonal basis, from which its leverage follows.
+  // A vector for each row of the data, from which its leverage follows, in the tridiagonal basis.
   struct RowVectors {
-    Matrix plain;
     Matrix rotated;
   };
 
   RowVectors row_vectors(const Dataset& data) const {
     Matrix basis = reduced_.matrixQ();
-    if (wide_) return {Matrix::Identity(data.rows(), data.rows()), std::move(basis)};
-    LeastSquares<Matrix> problem("Ridge", data.x, data.y, data.weights);
-    Matrix rotated = product(problem.x, basis);
-    return {std::move(problem.x), std::move(rotated)};
+    return {wide_ ? std::move(basis) : product(problem_.design(data.x), basis)};
   }
 
   // A row's error when it is left out is its own error over one minus its leverage.
   Vector leave_one_out(const Dataset& data, const RowVectors& rows, double alpha) const {
-    Array spare = inverse_forms(rows, alpha);
+    Array spare = inverse_forms(data, rows, alpha);
     spare = wide_ ? Array(alpha * spare) : Array(1 - spare);
     spare -= weights_or_ones(data.weights, data.rows()).array() / problem_.total_weight;  // the intercept's part
     require(spare.minCoeff() > 1e-6, "Ridge: a row's leverage is too near 1 for the closed form");
@@ -80,12 +84,13 @@ class RidgePath {
   bool suits_tridiagonal(double alpha) const { return alpha > 1e-9 * scale_; }
 
   // For each row's vector v, v' (gram + alpha)^-1 v.
-  Array inverse_forms(const RowVectors& rows, double alpha) const {
-    Array forms = Array::Zero(rows.plain.rows());
+  Array inverse_forms(const Dataset& data, const RowVectors& rows, double alpha) const {
+    Array forms = Array::Zero(data.rows());
     if (!suits_tridiagonal(alpha)) {
       const Eigen::LDLT<Matrix> factors = factorise(alpha);
       for (Eigen::Index row = 0; row < forms.size(); ++row) {
-        const Vector vector = rows.plain.row(row);
+        const Vector vector =
+            wide_ ? Vector(Vector::Unit(data.rows(), row)) : Vector(problem_.design(data.x).row(row).transpose());
         forms[row] = vector.dot(Vector(factors.solve(vector)));
       }
       return forms;
@@ -126,6 +131,7 @@ class RidgePath {
 
   LeastSquares<Matrix> problem_;
   bool wide_;
+  Matrix design_;  // only if wide
   Matrix gram_;
   Vector right_;
   double scale_ = 1;
@@ -159,7 +165,7 @@ struct Ridge {
   template <class Matrix = Eigen::MatrixXd>
   LeftOut leave_one_out(const Dataset& data, SharedWork& shared) const {
     const auto path = path_of<Matrix>(data, shared);
-    const std::size_t bytes = 2 * sizeof(double) * detail::to_size(data.rows() * std::min(data.rows(), data.x.cols()));
+    const std::size_t bytes = sizeof(double) * detail::to_size(data.rows() * std::min(data.rows(), data.x.cols()));
     return {path->leave_one_out(data, *shared.get(0, bytes, [&] { return path->row_vectors(data); }), alpha)};
   }
 

@@ -52,11 +52,10 @@ struct Pca {
     const Matrix& given = data.x;
     if (data.weights.size() > 0) detail::check_length("weights", data.weights.size(), data.rows());
     PcaModel<Matrix> model{.means = detail::column_means(given, data.weights)};
-    Later<Eigen::ArrayXd, Matrix> roots = Eigen::ArrayXd::Ones(data.rows());
+    Later<Eigen::VectorXd, Matrix> roots = Eigen::VectorXd::Ones(data.rows());
     if (data.weights.size() > 0) roots = (data.weights.array() / data.weights.mean()).sqrt();
 
-    const detail::Axes<Matrix> axes =
-        axes_of<Matrix>(((given.rowwise() - model.means).array().colwise() * roots).matrix());
+    const detail::Axes<Matrix> axes = axes_of<Matrix>(detail::centred_and_weighted(given, model.means, roots));
     const Eigen::Index count = axes.values.size();
     model.variances = axes.values / std::max(1.0, detail::to_double(data.rows() - 1));
     model.directions = axes.vectors;

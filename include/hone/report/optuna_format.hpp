@@ -26,6 +26,13 @@ enum class OptunaState { running, complete, pruned, failed, waiting };
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> non_finite_spellings{
     {{R"({"real":"nan"})", "NaN"}, {R"({"real":"inf"})", "Infinity"}, {R"({"real":"-inf"})", "-Infinity"}}};
 
+inline bool may_hold_bare_words(std::string_view json) {
+  for (const auto& [ours, pythons] : non_finite_spellings) {
+    if (json.find(pythons) != std::string_view::npos) return true;
+  }
+  return false;
+}
+
 // Outside strings, replaces our spellings by Python's, or the reverse.
 inline std::string respell_numbers(std::string_view json, bool to_python) {
   std::string result;

@@ -50,7 +50,7 @@ class OptunaLog {
     std::size_t number = 0;
     for (std::string line; std::getline(in, line);) {
       ++number;
-      line = respell_numbers(line, false);
+      if (may_hold_bare_words(line)) line = respell_numbers(line, false);
       if (line.empty() || line == "\r" || (in.eof() && number > 1 && !Json::accept(line))) continue;
       try {
         apply(parse_shallow<Json>(line));

@@ -10,6 +10,7 @@
 #include <exception>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -24,14 +25,11 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/shared_work.hpp>
 #include <hone/validation/folds.hpp>
+#include <hone/validation/pooling.hpp>
 #include <hone/validation/scores.hpp>
 #include <hone/validation/scoring.hpp>
 
 namespace hone {
-
-// Whether a metric is averaged over folds, or scored once on all their predictions.
-// `automatic` pools a metric only if some fold cannot define it.
-enum class Pooling { automatic, per_fold, pooled };
 
 struct ValidationOptions {
   bool train_scores = false;
@@ -40,32 +38,6 @@ struct ValidationOptions {
 };
 
 namespace detail {
-
-template <class Dense>
-Dense stack(const std::vector<Predictions>& parts, Dense Predictions::* field) {
-  Eigen::Index rows = 0;
-  for (const Predictions& part : parts) rows += (part.*field).rows();
-  Dense all(rows, (parts.front().*field).cols());
-  double* next = all.data();
-  for (Eigen::Index column = 0; column < all.cols(); ++column) {
-    for (const Predictions& part : parts) {
-      next = std::copy_n((part.*field).data() + column * (part.*field).rows(), (part.*field).rows(), next);
-    }
-  }
-  return all;
-}
-
-template <class = OnUse>
-Predictions pool(const std::vector<Predictions>& parts) {
-  Predictions all{.truth = stack(parts, &Predictions::truth),
-                  .predicted = stack(parts, &Predictions::predicted),
-                  .probabilities = stack(parts, &Predictions::probabilities),
-                  .decision_values = stack(parts, &Predictions::decision_values),
-                  .classes = parts.front().classes,
-                  .weights = stack(parts, &Predictions::weights)};
-  for (const Predictions& part : parts) all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
-  return all;
-}
 
 // A split has y, weights, groups and row numbers beside x, and the names on each side.
 inline std::size_t bytes_of_split(const Dataset& data) {
@@ -118,8 +90,8 @@ class CrossValidator {
       pooled_.push_back(options.pooling == Pooling::pooled);
     }
     for (std::size_t fold = 0; fold < folds_.size(); ++fold) inspect(fold);
-    for (std::size_t store = 0; store <= folds_.size(); ++store)
-      shared_.push_back(std::make_unique<SharedWork>(sharing_.budget, sharing_.grid));
+    stores_ = std::make_unique<Stores>();
+    stores_->made.resize(folds_.size() + 1);
   }
 
   // With the same data, metrics and budget. A fold that fails there always throws.
@@ -142,19 +114,20 @@ class CrossValidator {
   std::optional<Validation> run(const Fit& fit, const GiveUp& give_up = {}, int threads = 1,
                                 const AfterRound& after_round = {}) const {
     const std::optional<Shortcut> shortcut = after_round ? std::nullopt : shortcut_for(fit);
-    if (shortcut) threads = 1;
     Progress progress{.test = ScoreTable(pooled_.size()), .train = ScoreTable(pooled_.size())};
     std::vector<FoldResult> wave;
     for (std::size_t fold = 0; fold < folds_.size(); ++fold) {
       if (fold > 0 && give_up && give_up(progress.test.front())) return std::nullopt;
       const std::size_t place = fold % to_size(threads);
-      if (place == 0) {
+      if (place == 0 && !shortcut) {
         wave = run_folds(fold, std::min(to_size(threads), folds_.size() - fold), [&](std::size_t which) {
-          return shortcut ? read_fold(which, *shortcut) : run_fold(which, fit, which == 0 ? after_round : AfterRound());
+          return run_fold(which, fit, which == 0 ? after_round : AfterRound());
         });
       }
-      if (wave[place].abandoned) return std::nullopt;
-      record(wave[place].error ? substitute(fold, wave[place].error, progress) : std::move(wave[place]), progress);
+      FoldResult result = shortcut ? attempt([&] { return read_fold(fold, *shortcut); }) : std::move(wave[place]);
+      if (result.abandoned) return std::nullopt;
+      if (result.error) result = substitute(fold, result.error, progress);
+      record(result, progress);
     }
     return conclude(std::move(progress));
   }
@@ -189,12 +162,26 @@ class CrossValidator {
     double seconds;
   };
 
+  struct Stores {
+    std::mutex mutex;
+    std::vector<std::unique_ptr<SharedWork>> made;  // by fold, and then one for the whole data
+  };
+
   struct Progress {
     ScoreTable test;
     ScoreTable train;
     std::vector<Predictions> predictions{};
     Validation validation{};
   };
+
+  // Made on first use, since leaving one out has a fold for each row, and may need none of theirs.
+  template <class = OnUse>
+  SharedWork& store(std::size_t fold) const {
+    const std::scoped_lock lock(stores_->mutex);
+    std::unique_ptr<SharedWork>& made = stores_->made[fold];
+    if (!made) made = std::make_unique<SharedWork>(sharing_.budget, sharing_.grid);
+    return *made;
+  }
 
   template <class = OnUse>
   std::vector<double> classes_in(const Dataset& data) const {
@@ -220,7 +207,7 @@ class CrossValidator {
 
   template <class = OnUse>
   std::shared_ptr<const FoldData> data_of(std::size_t fold) const {
-    return shared_[fold]->get(0, fold_bytes_, [&] {
+    return store(fold).get(0, fold_bytes_, [&] {
       const Split split = folds_[fold];
       FoldData cut{{split.train, data_->subset(split.train)}, {split.test, data_->subset(split.test)}, {}};
       cut.classes = classes_in(cut.train.data);
@@ -233,7 +220,7 @@ class CrossValidator {
     if (!fit.leave_one_out || !folds_.is_one_for_each_row_of(*data_) || options_.train_scores) return std::nullopt;
     const Clock::time_point began = Clock::now();
     try {
-      LeftOut left_out = fit.leave_one_out(*data_, *shared_.back());
+      LeftOut left_out = fit.leave_one_out(*data_, store(folds_.size()));
       if (!scorer_.can_score(left_out, *data_, classes_.size())) return std::nullopt;
       return Shortcut{std::move(left_out), Seconds(Clock::now() - began).count()};
     } catch (const Error&) {  // fold by fold, it either works or fails in the usual way
@@ -277,9 +264,8 @@ class CrossValidator {
       const double score = Scorer::score(scorer_.metrics().front(), model, cut->test.data, predict(model, cut->test));
       return abandoned = after_round(round, score);
     };
-    const ModelHandle model = after_round && !pools_first_metric()
-                                  ? fit.in_rounds(cut->train.data, *shared_[fold], watch)
-                                  : fit.whole(cut->train.data, *shared_[fold]);
+    const ModelHandle model = after_round && !pools_first_metric() ? fit.in_rounds(cut->train.data, store(fold), watch)
+                                                                   : fit.whole(cut->train.data, store(fold));
     if (abandoned) return {.abandoned = true};
     const Clock::time_point fitted = Clock::now();
 
@@ -292,15 +278,19 @@ class CrossValidator {
   }
 
   template <class Run>
+  static FoldResult attempt(const Run& run_one) {
+    try {
+      return run_one();
+    } catch (...) {
+      return {.error = std::current_exception()};
+    }
+  }
+
+  template <class Run>
   static std::vector<FoldResult> run_folds(std::size_t first, std::size_t count, const Run& run_one) {
     std::vector<FoldResult> results(count);
     on_threads(static_cast<int>(count), [&](int thread) {
-      FoldResult& result = results[to_size(thread)];
-      try {
-        result = run_one(first + to_size(thread));
-      } catch (...) {
-        result.error = std::current_exception();
-      }
+      results[to_size(thread)] = attempt([&] { return run_one(first + to_size(thread)); });
       return false;
     });
     return results;
@@ -320,7 +310,7 @@ class CrossValidator {
   }
 
   template <class = OnUse>
-  void record(FoldResult result, Progress& progress) const {
+  void record(FoldResult& result, Progress& progress) const {
     for (std::size_t i = 0; i < pooled_.size(); ++i) {
       if (!pooled_[i]) progress.test[i].push_back(result.test[i]);
       if (options_.train_scores) progress.train[i].push_back(result.train[i]);
@@ -356,8 +346,8 @@ class CrossValidator {
   std::size_t fold_bytes_;
   std::vector<double> classes_;
   Sharing sharing_;
-  std::vector<bool> pooled_;                         // by metric
-  std::vector<std::unique_ptr<SharedWork>> shared_;  // by fold, and then one for the whole data
+  std::vector<bool> pooled_;  // by metric
+  std::unique_ptr<Stores> stores_;
 };
 
 }  // namespace detail
