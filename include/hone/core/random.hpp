@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -36,7 +37,7 @@ class Rng {
 
   // From 0 to `last` inclusive, each equally likely.
   std::uint64_t up_to(std::uint64_t last) {
-    const std::uint64_t mask = ~std::uint64_t{0} >> std::countl_zero(last | 1);
+    const std::uint64_t mask = mask_for(last);
     while (true) {
       if (const std::uint64_t draw = bits() & mask; draw <= last) return draw;
     }
@@ -65,13 +66,18 @@ class Rng {
   template <class Range>
   void shuffle(Range&& range) {
     const auto first = std::begin(range);
-    for (auto left = std::ssize(range); left > 1; --left) {
+    for (auto last = std::ssize(range) - 1; last > 0;) {
       using std::swap;
-      swap(first[left - 1], first[detail::to_index(below(detail::to_size(left)))]);
+      // A draw that is too high swaps the item with itself and is made again, where a branch would be unpredictable.
+      const auto draw = detail::to_index(bits() & mask_for(detail::to_size(last)));
+      swap(first[last], first[std::min(draw, last)]);
+      last -= draw <= last;
     }
   }
 
  private:
+  static std::uint64_t mask_for(std::uint64_t last) { return ~std::uint64_t{0} >> std::countl_zero(last | 1); }
+
   std::uint64_t state_;
 };
 

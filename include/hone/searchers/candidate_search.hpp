@@ -99,7 +99,7 @@ class CandidateSearch {
     for (std::size_t i = 0; i < scores.size(); ++i) {
       if (is_nan(scores[i]) || (kept_.size() == most_kept && scores[i] <= kept_scores_.back())) continue;
       if (kept_.size() < most_kept) {
-        kept_.push_back({});
+        kept_.emplace_back();
         kept_scores_.push_back(0);
       }
       std::size_t place = kept_.size() - 1;

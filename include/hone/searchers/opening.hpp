@@ -18,7 +18,7 @@ namespace hone::detail {
 inline std::vector<Point> opening_design(const Problem& problem, std::size_t count) {
   const Schema& schema = problem.schema;
   std::vector<Point> points;
-  while (points.size() < count) points.push_back(Point(schema.size()));
+  while (points.size() < count) points.emplace_back(schema.size());
   const double spread = std::min(1.0, 0.15 + 0.1 * to_double(count));
   std::vector<std::size_t> slices(count);
   for (std::size_t d = 0; d < schema.size() && count > 0; ++d) {
