@@ -158,7 +158,7 @@ class Dimension {
   void adopt(R range) {
     detail::check(range);
     prepare(range);
-    range_.reset(new Range(std::move(range)));
+    range_.reset(new Range(std::move(range)));  // NOLINT(modernize-make-shared): that is slower to compile
   }
 
   std::string suffix(bool stepped) const {

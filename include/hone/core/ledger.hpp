@@ -72,7 +72,8 @@ class Ledger final : public TrialLog {
 
  private:
   [[gnu::cold]] void hold(std::size_t number, Outcome&& outcome) {
-    held_.push_back(std::shared_ptr<Record>(new Record{std::move(outcome), number}));
+    std::shared_ptr<Record> record(new Record{std::move(outcome), number});
+    held_.push_back(std::move(record));
     for (std::size_t i = held_.size() - 1; i > 0 && held_[i - 1]->number < number; --i) held_[i].swap(held_[i - 1]);
   }
 

@@ -25,7 +25,7 @@ class Study {
  public:
   template <Domain D>
   Study(const D& domain, const AnySearcher& searcher, const Options& options = {})
-      : state_(std::make_unique<State>(std::shared_ptr<const Space<T>>(new Space<T>(domain)), searcher, options)) {}
+      : state_(std::make_unique<State>(domain, searcher, options)) {}
 
   // The next trial, which counts as running until you tell its result. Empty once the search is over.
   std::optional<Trial<T>> ask() {
@@ -79,8 +79,8 @@ class Study {
 
  private:
   struct State {
-    State(std::shared_ptr<const Space<T>> own_space, const AnySearcher& searcher, const Options& options)
-        : space(std::move(own_space)),
+    State(const auto& domain, const AnySearcher& searcher, const Options& options)
+        : space(new Space<T>(domain)),
           trials(problem(options), [shared = space](const Point& point) { return shared->decode(point); }),
           engine(trials, searcher, options, StartingPoint::queue(options.start, trials.history().problem(), *space)) {}
 
