@@ -55,24 +55,27 @@ struct KernelFormula {
   }
 
  private:
-  // The last few values are padded to a pack, so that each is the same to the last bit wherever it stands.
+  // Every value goes through a whole pack, so that it is the same to the last bit wherever it stands.
   template <class Scalar>
   [[gnu::flatten]] void gaussians(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
     using Lanes = Pack<Scalar>;
-    const auto convert = [other_norm, factor = gamma](Scalar* dots, const Scalar* own_norms) {
+    const auto converted = [other_norm, factor = gamma](const Scalar* dots, const Scalar* own_norms) {
       constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
       const Lanes closeness = 2 * Lanes::load(dots) - (Lanes::load(own_norms) + other_norm);
-      (closeness * factor).min(0).max(negligible).exp().store(dots);
+      return (closeness * factor).min(0).max(negligible).exp();
     };
-    const std::size_t left = values.size() % Lanes::size;
-    const std::size_t whole = values.size() - left;
-    for (std::size_t i = 0; i < whole; i += Lanes::size) convert(&values[i], norms + i);
-    if (left == 0) return;
-    Scalar last[2][Lanes::size] = {};
-    std::copy_n(&values[whole], left, last[0]);
-    std::copy_n(norms + whole, left, last[1]);
-    convert(last[0], last[1]);
-    std::copy_n(last[0], left, &values[whole]);
+    if (values.size() < Lanes::size) {
+      Scalar padded[2][Lanes::size] = {};
+      std::copy_n(values.data(), values.size(), padded[0]);
+      std::copy_n(norms, values.size(), padded[1]);
+      converted(padded[0], padded[1]).store(padded[0]);
+      std::copy_n(padded[0], values.size(), values.data());
+      return;
+    }
+    const std::size_t last = values.size() - Lanes::size;
+    const Lanes ending = converted(&values[last], norms + last);  // first, as it may overlap the pack before it
+    for (std::size_t i = 0; i < last; i += Lanes::size) converted(&values[i], norms + i).store(&values[i]);
+    ending.store(&values[last]);
   }
 };
 
