@@ -127,7 +127,8 @@ class Schema {
   }
 
   // The active parameters.
-  [[gnu::noinline]] NamedValues values(const Point& point) const {
+  template <class = OnUse>
+  NamedValues values(const Point& point) const {
     NamedValues named;
     for (std::size_t d = 0; d < size(); ++d) {
       if (active(point, d)) named.emplace_back(std::string(dimensions_[d].path), dimensions_[d].value(point[d]));
@@ -138,7 +139,10 @@ class Schema {
   // rate=0.01, optimizer=adam
   std::string describe(const Point& point) const {
     std::string text;
-    for (const auto& [path, value] : values(point)) detail::append_item(text, fmt::format("{}={}", path, value.text()));
+    for (std::size_t d = 0; d < size(); ++d) {
+      if (active(point, d))
+        detail::append_item(text, fmt::format("{}={}", dimensions_[d].path, dimensions_[d].value(point[d]).text()));
+    }
     return text;
   }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include <hone/core/fmt.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/schema.hpp>
 #include <hone/core/value.hpp>
@@ -20,17 +21,20 @@ namespace hone::detail {
 
 inline std::string brief(double real) { return fmt::format("{:.6g}", real); }
 
-inline std::string brief(const Value& value) {
+template <class = OnUse>
+std::string brief(const Value& value) {
   return value.kind() == Value::Kind::real ? brief(*value.as<double>()) : one_line(value.text());
 }
 
-inline std::string brief(const Values& values) {
+template <class = OnUse>
+std::string brief(const Values& values) {
   std::string text;
   for (const double value : values) append_item(text, brief(value));
   return text;
 }
 
-[[gnu::noinline]] inline std::string brief(const NamedValues& named) {
+template <class = OnUse>
+std::string brief(const NamedValues& named) {
   std::string text;
   for (const auto& [path, value] : named) append_item(text, fmt::format("{}={}", one_line(path), brief(value)));
   return text;

@@ -19,6 +19,7 @@
 #include <hone/core/trial_context.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/point_source.hpp>
+#include <hone/study/progress.hpp>
 #include <hone/study/start_queue.hpp>
 #include <hone/study/stopping.hpp>
 #include <hone/study/trials.hpp>

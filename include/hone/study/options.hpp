@@ -11,7 +11,7 @@
 #include <hone/core/record.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/study/callback.hpp>
-#include <hone/study/progress.hpp>
+#include <hone/study/progress_level.hpp>
 #include <hone/study/starting_point.hpp>
 
 namespace hone {
@@ -47,7 +47,7 @@ struct Options {
   // Called with each trial as it ends, never by two threads at once.
   Callback on_trial{};
 
-  Progress progress = Progress::automatic;
+  ProgressLevel progress{};
 
   Seed seed{};
   std::vector<StartingPoint> start{};

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <condition_variable>
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <mutex>
 #include <optional>
@@ -16,18 +15,9 @@
 #include <hone/core/history.hpp>
 #include <hone/core/terminal.hpp>
 #include <hone/core/text.hpp>
-#include <hone/study/fold_scores.hpp>
+#include <hone/study/progress_level.hpp>
 
 namespace hone {
-
-// What a search prints, always on stderr.
-enum class Progress : std::uint8_t {
-  automatic,  // `line` on a terminal, and otherwise nothing. With ask and tell, nothing.
-  silent,
-  line,    // once a second has passed: trials done, the best value, the rate and the time left
-  trials,  // a row for each trial, with a star on a new best
-  folds,   // and under it one for each fold of `tune`
-};
 
 namespace detail {
 
@@ -67,14 +57,14 @@ struct ProgressStatus {
 // A thread of its own redraws the line, so that it moves during a long trial too.
 class ProgressDisplay {
  public:
-  explicit ProgressDisplay(Progress level) : level_(level) {}
+  explicit ProgressDisplay(ProgressLevel level) : level_(level), has_line_(level == Progress::line) {}
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { close(); }
 
   // For a search whose loop is ours.
   void show_on_terminal() {
-    if (level_ == Progress::automatic && terminal_width() > 0) level_ = Progress::line;
+    if (level_ == Progress::automatic && terminal_width() > 0) has_line_ = true;
   }
 
   bool is_open() const { return open_; }
@@ -91,12 +81,11 @@ class ProgressDisplay {
     for (const std::size_t number : history.finished())
       status_.failed += history[number].state == TrialState::failed ? 1U : 0U;
     note_best(history);
-    if (level_ == Progress::line) ticker_ = std::thread([this] { tick(); });
+    if (has_line_) ticker_ = std::thread([this] { tick(); });
   }
 
   void on_finish(const History& history, const Record& trial) {
-    if (open_ && level_ >= Progress::trials) std::fputs(row(history, trial).c_str(), stderr);
-    if (open_ && level_ == Progress::folds) std::fputs(fold_rows(trial).c_str(), stderr);
+    if (open_) level_.print_rows(history, trial);
     if (!ticker_.joinable()) return;
     const std::scoped_lock lock(mutex_);
     status_.done = history.finished().size();
@@ -126,27 +115,6 @@ class ProgressDisplay {
     status_.best = history.problem().directions.sign() * history.mean_loss(*history.best());
   }
 
-  [[gnu::cold]] static std::string row(const History& history, const Record& trial) {
-    const bool new_best = history.objectives() == 1 && history.best() == &trial;
-    const std::string result = trial.succeeded()                     ? brief(trial.values)
-                               : trial.state == TrialState::complete ? "infeasible"
-                                                                     : std::string(to_string(trial.state));
-    return fmt::format("{} trial {:<4} {:<12} {:>9}  {}{}\n", new_best ? '*' : ' ', trial.number, result,
-                       brief(trial.duration), brief(history.schema().values(trial.point)),
-                       trial.error.empty() ? "" : fmt::format("  ({})", one_line(trial.error)));
-  }
-
-  [[gnu::cold]] static std::string fold_rows(const Record& trial) {
-    const auto scores = fold_scores(trial);
-    const auto* times = std::get_if<Extras::Series>(trial.extras.find("fit_seconds"));
-    std::string rows;
-    for (std::size_t fold = 0; fold < scores.size(); ++fold) {
-      const std::string time = times != nullptr && fold < times->size() ? brief(Seconds((*times)[fold])) : "";
-      rows += fmt::format("    fold {:<3} {:<12} {:>9}\n", fold, brief(scores[fold]), time);
-    }
-    return rows;
-  }
-
   // A log gets a line now and then instead.
   [[gnu::cold]] void tick() {
     const auto interval = std::chrono::milliseconds(terminal_width() > 0 ? 200 : 10'000);
@@ -167,7 +135,8 @@ class ProgressDisplay {
     drawn_ = true;
   }
 
-  Progress level_;
+  ProgressLevel level_;
+  bool has_line_;
   bool open_ = false;
   Clock::time_point began_;
   std::thread ticker_;
