@@ -5,8 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include <hone/core/ledger.hpp>
+#include <hone/core/on_use.hpp>
 #include <hone/core/platform.hpp>
+#include <hone/core/resume.hpp>
 #include <hone/space/params.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/storage/json.hpp>
@@ -26,7 +27,8 @@ Trials<P> parse_trials(std::string_view text, const std::string& name) {
   detail::require(reader.header().has_value(), "{} holds no study yet", name);
   return detail::untyped_trials<P>(reader.header()->problem, [&](History& history) {
     detail::Ledger ledger(history);
-    reader.replay(ledger);
+    detail::Replay<Later<OnUse, P>> past(history, ledger);
+    reader.replay(past);
     ledger.release();
   });
 }

@@ -2,12 +2,8 @@
 
 #include <concepts>
 #include <cstddef>
-#include <functional>
 #include <memory>
-#include <string>
-#include <utility>
 
-#include <hone/core/description.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/schema.hpp>
@@ -35,33 +31,6 @@ template <class J>
 concept StudyJournal = std::copy_constructible<J> && requires(const J& journal, const Problem& problem,
                                                               const NamedValues& fingerprint, TrialLog& past) {
   { journal.open(problem, fingerprint, past) } -> std::convertible_to<std::unique_ptr<TrialLog>>;
-};
-
-// Any journal, or by default none.
-class AnyJournal {
- public:
-  AnyJournal() = default;
-
-  template <class J>
-    requires(!std::same_as<J, AnyJournal> && StudyJournal<J>)
-  AnyJournal(J journal)
-      : open_([journal = std::move(journal)](const Problem& problem, const Description& searcher,
-                                             const NamedValues& fingerprint, TrialLog& past) {
-          Description study{"", fingerprint};
-          study.include("searcher", searcher);
-          return journal.open(problem, study.settings, past);
-        }) {}
-
-  explicit operator bool() const { return open_ != nullptr; }
-
-  // The searcher joins the fingerprint.
-  std::unique_ptr<TrialLog> open(const Problem& problem, const Description& searcher, const NamedValues& fingerprint,
-                                 TrialLog& past) const {
-    return open_(problem, searcher, fingerprint, past);
-  }
-
- private:
-  std::function<std::unique_ptr<TrialLog>(const Problem&, const Description&, const NamedValues&, TrialLog&)> open_;
 };
 
 }  // namespace hone

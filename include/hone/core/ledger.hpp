@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -8,41 +7,29 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/journal.hpp>
 
 namespace hone::detail {
 
 // Enters events into a history. Live and replayed ones take this same path, so a replay rebuilds the study exactly.
-class Ledger final : public TrialLog {
+class Ledger {
  public:
   // `on_finish` hears of each outcome as it enters the history.
   explicit Ledger(History& history, std::function<void(const Record&)> on_finish = {})
       : history_(&history), on_finish_(std::move(on_finish)) {}
 
-  void started(std::size_t number, const Point& point, int worker, Seconds at) override {
+  // A number that has been seen before means that the trial is being run again.
+  void start(std::size_t number, const Point& point, int worker, Seconds at) {
     if (number < history_->size()) {
       history_->restart(number, worker, at);
-      const auto announced = std::find(announced_.begin(), announced_.end(), number);
-      if (announced == announced_.end()) return deaths_.push_back(number);
-      announced_.erase(announced);
       return;
     }
     if (!held_.empty() && number % batch_ == 0) release();
     history_->start(point, worker, at);
   }
 
-  void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
-    finish(number, Outcome(outcome), batch);
-  }
-
   [[gnu::noinline]] void finish(std::size_t number, Outcome&& outcome, std::size_t batch) {
-    if (outcome.state == TrialState::interrupted) {
-      announced_.push_back(number);
-    } else if (batch > 0) {
-      batch_ = batch;
-      hold(number, std::move(outcome));
-      return;
-    } else {
+    if (outcome.state != TrialState::interrupted) {
+      if (batch > 0) return hold(number, std::move(outcome), batch);
       release();
     }
     enter(number, std::move(outcome));
@@ -64,14 +51,9 @@ class Ledger final : public TrialLog {
     return false;
   }
 
-  // After a replay: how often the process died while this pending trial ran.
-  std::ptrdiff_t deaths(std::size_t number) const {
-    const bool announced = std::count(announced_.begin(), announced_.end(), number) > 0;
-    return std::count(deaths_.begin(), deaths_.end(), number) + (announced ? 0 : 1);
-  }
-
  private:
-  [[gnu::cold]] void hold(std::size_t number, Outcome&& outcome) {
+  [[gnu::cold]] void hold(std::size_t number, Outcome&& outcome, std::size_t batch) {
+    batch_ = batch;
     std::shared_ptr<Record> record(new Record{std::move(outcome), number});
     held_.push_back(std::move(record));
     for (std::size_t i = held_.size() - 1; i > 0 && held_[i - 1]->number < number; --i) held_[i].swap(held_[i - 1]);
@@ -86,8 +68,6 @@ class Ledger final : public TrialLog {
   std::function<void(const Record&)> on_finish_;
   std::vector<std::shared_ptr<Record>> held_;  // by number, descending
   std::size_t batch_ = 0;
-  std::vector<std::size_t> deaths_;     // a trial, once for each
-  std::vector<std::size_t> announced_;  // trials whose latest run was interrupted in good order
 };
 
 }  // namespace hone::detail

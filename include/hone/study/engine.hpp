@@ -15,6 +15,7 @@
 #include <hone/core/executor.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/ledger.hpp>
+#include <hone/core/resume.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/study/options.hpp>
@@ -31,9 +32,6 @@ class Engine final : public Job {
  public:
   using Objective = std::function<Values(const Point&, TrialContext&)>;
 
-  // A trial is given up once the process has died this often while it ran.
-  static constexpr int most_deaths = 3;
-
   // `results` must outlive the engine. `starts` may be null.
   Engine(Results& results, const AnySearcher& searcher, const Options& options, std::unique_ptr<detail::Starts> starts)
       : history_(results.history_),
@@ -47,7 +45,10 @@ class Engine final : public Job {
         progress_(options.progress),
         starts_(std::move(starts)) {
     executor_.coordinate([&] {
-      if (options.journal) resume(searcher, options);
+      if (options.journal) {
+        resumed_ = options.journal.resume(history_, ledger_, searcher.describe(), options.fingerprint);
+        stopping_.forgive_failures();
+      }
       if (starts_)
         starts_->begin(history_, [this](const Point& point, const Outcome& outcome,
                                         std::optional<std::size_t> earlier) { enter_known(point, outcome, earlier); });
@@ -81,9 +82,9 @@ class Engine final : public Job {
   [[gnu::cold]] std::vector<Task> next_batch(std::size_t size) override {
     const std::scoped_lock lock(mutex_);
     batch_ = size;
-    if (retries_.empty() && history_.size() % size == 0) ledger_.release();
+    if (resumed_.retries.empty() && history_.size() % size == 0) ledger_.release();
     std::vector<Task> tasks;
-    while (tasks.empty() || !retries_.empty() || history_.size() % size != 0) {
+    while (tasks.empty() || !resumed_.retries.empty() || history_.size() % size != 0) {
       auto task = begin_trial(static_cast<int>(tasks.size()));
       if (!task) break;
       tasks.push_back(*std::move(task));
@@ -94,7 +95,7 @@ class Engine final : public Job {
 
   std::optional<Task> next_suspect(int worker) override {
     const std::scoped_lock lock(mutex_);
-    return !retries_.empty() && is_suspect(retries_.front()) ? next(worker) : std::nullopt;
+    return !resumed_.retries.empty() && is_suspect(resumed_.retries.front()) ? next(worker) : std::nullopt;
   }
 
   Outcome evaluate(const Task& task, Supervisor& supervisor) const override {
@@ -122,7 +123,7 @@ class Engine final : public Job {
     }
     check_value_count(outcome);
     try {
-      if (journal_) journal_->finished(number, outcome, batch_);
+      if (resumed_.log) resumed_.log->finished(number, outcome, batch_);
     } catch (const Error& error) {
       keep_unsaved(number, std::move(outcome), error);
     }
@@ -141,7 +142,7 @@ class Engine final : public Job {
   StopReason stop_reason() const override { return stop_reason_; }
 
   void after_fork() override {
-    if (journal_) journal_->abandon();
+    if (resumed_.log) resumed_.log->abandon();
   }
 
   [[gnu::cold]] void adopt(std::vector<Record> trials, StopReason reason) override {
@@ -178,44 +179,16 @@ class Engine final : public Job {
     if (on_trial_(trial) == Next::stop) stop(StopReason::callback);
   }
 
-  bool is_suspect(std::size_t number) const { return std::count(suspects_.begin(), suspects_.end(), number) > 0; }
-
-  // Replays the journal, and lines up what an earlier run left unfinished, suspects first.
-  [[gnu::cold]] void resume(const AnySearcher& searcher, const Options& options) {
-    journal_ = options.journal.open(history_.problem(), searcher.describe(), options.fingerprint, ledger_);
-    for (std::size_t number = 0; number < history_.size(); ++number) {
-      earlier_runs_ = std::max(earlier_runs_, history_[number].started + history_[number].duration);
-    }
-    stopping_.forgive_failures();
-    std::vector<std::size_t> unfinished;
-    std::vector<std::size_t> others;
-    for (const std::size_t number : history_.pending()) {
-      if (!ledger_.holds(number)) unfinished.push_back(number);
-    }
-    for (const std::size_t number : unfinished) {
-      const std::ptrdiff_t deaths = ledger_.deaths(number);
-      Outcome ending{.state = TrialState::interrupted};
-      if (deaths >= most_deaths) {
-        ending.state = TrialState::failed;
-        ending.error = fmt::format("the process died {} times during this trial", deaths);
-        finish(number, std::move(ending));
-        continue;
-      }
-      history_.finish(number, std::move(ending));
-      const bool suspect = deaths == most_deaths - 1;
-      (suspect ? suspects_ : others).push_back(number);
-    }
-    for (const auto* numbers : {&suspects_, &others}) {
-      for (const std::size_t number : *numbers) retries_.push_back(number);
-    }
+  bool is_suspect(std::size_t number) const {
+    return std::count(resumed_.suspects.begin(), resumed_.suspects.end(), number) > 0;
   }
 
   // An earlier run may have died between starting it and entering its outcome.
   [[gnu::cold]] void enter_known(const Point& point, const Outcome& outcome, std::optional<std::size_t> earlier) {
     if (earlier) {
-      const auto retry = std::find(retries_.begin(), retries_.end(), *earlier);
-      if (retry == retries_.end()) return;
-      retries_.erase(retry);
+      const auto retry = std::find(resumed_.retries.begin(), resumed_.retries.end(), *earlier);
+      if (retry == resumed_.retries.end()) return;
+      resumed_.retries.erase(retry);
     }
     finish(launch(earlier.value_or(history_.size()), point, 0).number, outcome);
   }
@@ -224,9 +197,9 @@ class Engine final : public Job {
     if (!progress_.is_open()) progress_.open(history_, planned_, stopping_.max_time());
     stop(stopping_.reason());
     if (stop_reason_ != StopReason::none) return std::nullopt;
-    if (!retries_.empty()) {
-      const std::size_t number = retries_.front();
-      retries_.erase(retries_.begin());
+    if (!resumed_.retries.empty()) {
+      const std::size_t number = resumed_.retries.front();
+      resumed_.retries.erase(resumed_.retries.begin());
       return launch(number, history_[number].point, worker);
     }
     if (stopping_.budget_spent(history_)) return stop(StopReason::max_trials);
@@ -238,9 +211,9 @@ class Engine final : public Job {
   }
 
   [[gnu::noinline]] Task launch(std::size_t number, const Point& point, int worker) {
-    const Seconds at = earlier_runs_ + stopping_.elapsed();
-    if (journal_) journal_->started(number, point, worker, at);
-    ledger_.started(number, point, worker, at);
+    const Seconds at = resumed_.elapsed + stopping_.elapsed();
+    if (resumed_.log) resumed_.log->started(number, point, worker, at);
+    ledger_.start(number, point, worker, at);
     return {number, point, mix(~history_.problem().seed, number), worker};
   }
 
@@ -265,13 +238,11 @@ class Engine final : public Job {
   std::unique_ptr<detail::Starts> starts_;
   Callback on_trial_;
   Objective objective_;
-  std::unique_ptr<TrialLog> journal_;
+  detail::Resumed resumed_;
 
-  std::vector<std::size_t> retries_;
-  std::vector<std::size_t> suspects_;
   std::size_t batch_ = 0;
   std::size_t objectives_ = 0;  // the history learns it later, when a batch is held back
-  Seconds earlier_runs_{};
+
   std::optional<std::string> fatal_error_;
   std::recursive_mutex mutex_;  // a callback may call the study
 };

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include <hone/core/executor.hpp>
-#include <hone/core/journal.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/pruner.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/resume.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/study/callback.hpp>
 #include <hone/study/progress_level.hpp>
