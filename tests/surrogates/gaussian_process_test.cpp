@@ -95,7 +95,7 @@ TEST_CASE("repeated points without noise, and even a faulty kernel, give a finit
   const hone::GpParameters exact{.length_scales = {1.5, 40}, .noise = 0};
   const Eigen::MatrixXd same = Eigen::MatrixXd::Ones(12, 2);
   CHECK(hone::GpRegressor<>{.parameters = exact}.fit(same, Eigen::VectorXd::LinSpaced(12, 0, 2)).predict(same)[0] ==
-        Approx(1).margin(0.05));
+        Approx(1).margin(0.005));
   const auto faulty =
       hone::GpRegressor{NotPositiveDefinite{}, exact}.fit(twelve_points(), wave(twelve_points())).posterior(same);
   CHECK((faulty.mean.allFinite() && faulty.deviation.allFinite()));

@@ -261,8 +261,9 @@ class GaussianProcess {
     }
     require(is_finite(sum.sum()), "the kernel gave a correlation that is not finite");
     Cholesky<Exact> factor;
-    for (double jitter = 16 * std::numeric_limits<Scalar>::epsilon() * largest.largest();;
-         jitter = std::max(10 * jitter, 1e-300)) {
+    // With any less, repeated points that disagree get weights so large that their sum loses the mean.
+    constexpr double least_share = std::max(16.0 * std::numeric_limits<Scalar>::epsilon(), 1e-12);
+    for (double jitter = least_share * largest.largest();; jitter = std::max(10 * jitter, 1e-300)) {
       PackedColumns<Exact> matrix(n_, n_);
       for_each_pair([&](std::size_t pair, std::size_t i, std::size_t j) { matrix[j][i] = covariances[pair]; });
       for (std::size_t j = 0; j < n_; ++j) matrix[j][j] += noise_of(j) + jitter;
