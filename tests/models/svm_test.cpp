@@ -5,16 +5,11 @@
 #include <span>
 #include <vector>
 
-#if __has_include(<libsvm/svm.h>)
-#include <libsvm/svm.h>
-#else
-#include <svm.h>
-#endif
-
 #include <hone/models/svm.hpp>
 
 #include "support/catch.hpp"
 #include "support/datasets.hpp"
+#include "support/libsvm.hpp"
 
 namespace {
 
