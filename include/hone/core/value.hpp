@@ -65,7 +65,7 @@ class Value {
     } else {
       if constexpr (detail::Integer<T>)
         kind_ = std::in_range<std::int64_t>(scalar) ? Kind::integer : Kind::large_integer;
-      bits_ = static_cast<std::uint64_t>(scalar);
+      bits_ = static_cast<std::uint64_t>(scalar);  // NOLINT(bugprone-signed-char-misuse): std::int8_t is a number
     }
   }
 
