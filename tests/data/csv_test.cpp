@@ -102,6 +102,12 @@ TEST_CASE("thousands marks are read where the file shows which is which") {
   CHECK_THROWS_WITH(read_text("a;y\n1.5;0\n2,5;1\n"), mentions("line 3") && mentions("another decimal mark"));
 }
 
+TEST_CASE("a minus may follow its number") {
+  CHECK(read_text("a,y\n2.5-,0\n0.25-,1\n3,1\n") == "a=-2.5,-0.25,3 ->y=0,1,1");
+  CHECK(read_text("a;y\n1.234,5-;0\n2,5;1\n") == "a=-1234.5,2.5 ->y=0,1");
+  CHECK_THROWS_WITH(read_text("a,y\n1,0\n-2-,1\n"), mentions("'-2-' is not a plain"));
+}
+
 TEST_CASE("what is not a number among numbers is an error with its place") {
   for (const std::string bad : {"1.5x", "inf", "1e999", "#DIV/0!", "1.2.3", "--1"}) {
     CHECK_THROWS_WITH(read_text("a,b,y\n1,2,0\n1," + bad + ",1\n"), mentions("line 3, column 2 ('b'): '" + bad + "'"));

@@ -121,6 +121,9 @@ inline std::optional<double> parse_number(std::string_view text, char decimal) {
   std::string plain;
   if (skip_prefix(text, "-") || skip_prefix(text, typographic_minus)) {
     plain = "-";
+  } else if (text.ends_with('-')) {  // as accounting programs write it
+    plain = "-";
+    text.remove_suffix(1);
   } else {
     skip_prefix(text, "+");
   }
