@@ -61,7 +61,7 @@ class SharedWork {
     return std::shared_ptr<const Value>(new Value(make()));
   }
 
-  // Null if the value cannot be kept. It is for work that only pays when shared, but must change no result.
+  // Null if the value cannot be kept. It is for work that only pays when shared, and must change no result.
   // If the value has `bytes()`, the argument is an upper bound, and the difference is given back.
   template <std::invocable Make, class Value = std::invoke_result_t<Make>>
   std::shared_ptr<const Value> get_if_fits(std::uint64_t key, std::size_t bytes, Make&& make) {

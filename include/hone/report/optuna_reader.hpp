@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
@@ -108,7 +109,7 @@ inline std::size_t study_named(const std::vector<OptunaStudy>& studies, const st
   std::string names;
   for (std::size_t id = 0; id < studies.size(); ++id) {
     if (studies[id].deleted) continue;
-    names += (names.empty() ? "'" : ", '") + studies[id].name + "'";
+    append_item(names, fmt::format("'{}'", studies[id].name));
     if (wanted.empty() || studies[id].name == wanted) matches.push_back(id);
   }
   require(!names.empty(), "{} holds no study", file);

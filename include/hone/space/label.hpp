@@ -8,6 +8,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <hone/core/fmt.hpp>
 #include <hone/core/value.hpp>
 #include <hone/space/field.hpp>
 
@@ -39,7 +40,7 @@ std::optional<Value> label_of(const T& value) {
     for (const auto& item : value) {
       const auto label = label_of(item);
       if (!label) return std::nullopt;
-      text += (text.empty() ? "" : ", ") + label->text();
+      append_item(text, label->text());
     }
     return Value('[' + text + ']');
   } else {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 
+#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/random.hpp>
 #include <hone/core/schema.hpp>
@@ -34,7 +35,7 @@ void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const CrossV
     rows = hash_numbers(hash_numbers(rows, split.train), split.test);
   }
   std::string metrics;
-  for (const AnyMetric& metric : validator.scorer().metrics()) metrics += (metrics.empty() ? "" : ", ") + metric.name;
+  for (const AnyMetric& metric : validator.scorer().metrics()) append_item(metrics, metric.name);
 
   fingerprint.emplace_back("data", fmt::format("{} rows, {} columns, hash {:016x}", data.rows(), data.x.cols(), cells));
   fingerprint.emplace_back("folds", fmt::format("{}, hash {:016x}", validator.folds().size(), rows));
