@@ -5,4 +5,5 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/data/recode.hpp>
 #include <hone/data/shared_work.hpp>

@@ -15,6 +15,7 @@
 #include <hone/study/untyped_trials.hpp>
 
 #if HONE_POSIX
+#include <hone/storage/file.hpp>
 #include <hone/storage/journal.hpp>
 #endif
 
@@ -30,6 +31,7 @@ Trials<P> parse_trials(std::string_view text, const std::string& name) {
     detail::Replay<Later<OnUse, P>> past(history, ledger);
     reader.replay(past);
     ledger.release();
+    history.exclude(past.stored_exclusions());
   });
 }
 

@@ -97,6 +97,10 @@ TEST_CASE("Every model spells the expression that rebuilds it") {
                            .max_iterations = 8,
                            .cache_bytes = 9U,
                            .probability = true});
+  CHECK_SPELLING(hone::GpRegressor{hone::Matern52{}, std::nullopt});
+  CHECK_SPELLING(hone::GpRegressor{
+      hone::Rbf{}, hone::GpParameters{
+                       .length_scales = {1.0, 2.0}, .signal = 3.0, .noise = 4.0, .effects = {}, .effect_scale = 5.0}});
 #ifdef HONE_WITH_XGBOOST
   CHECK_SPELLING(hone::XgboostRegressor{.rounds = 1,
                                         .eta = 2.0,
@@ -139,6 +143,37 @@ TEST_CASE("Names and labels stay text in the program and in the predictions") {
   std::ostringstream out;
   hone::write_predictions(data.y, data, out);
   CHECK(out.str() == "'=y\n'=1+1\n-1\n\"b,c\"\n");
+}
+
+TEST_CASE("A program for GpRegressor includes its header") {
+  CHECK_THAT(hone::cpp_program(hone::GpRegressor{}, {}),
+             mentions("gp_regressor.hpp") && mentions("return hone::GpRegressor{hone::Matern52{}, std::nullopt};"));
+}
+
+TEST_CASE("Long whole labels are written as they were spelt") {
+  const hone::Dataset data = hone::parse_csv("a,y\n1,-9007199254740993\n2,30000000000000001\n", {.target = "y"});
+  std::ostringstream out;
+  hone::write_predictions(hone::fit(hone::DecisionTreeClassifier{}, data).predict(data.x), data, out);
+  CHECK(out.str() == "y\n-9007199254740993\n30000000000000001\n");
+}
+
+TEST_CASE("AutoML shows category codes to trees alone") {
+  std::string text = "size,town,y\n";
+  for (int row = 0; row < 30; ++row) text += fmt::format("{},{},{}\n", row, "abc"[row % 3], row % 7);
+  const hone::Dataset data = hone::parse_csv(text, {.target = "y"});
+  const hone::detail::Cookbook<> cookbook(data, {hone::TaskKind::regression, data, 0, false, 0}, {}, 2);
+  const auto space = cookbook.space();
+  int with_codes = 0;
+  for (std::uint64_t seed = 0; seed < 200; ++seed) {
+    const hone::detail::Recipe recipe = space.sample(seed);
+    if (recipe.one_hot) continue;
+    ++with_codes;
+    CHECK((recipe.family == "forest" || recipe.family == "extra_trees"));
+    const hone::detail::StepList steps = std::get<0>(cookbook.pipeline(recipe).steps);
+    CHECK(steps.back().get<hone::OrdinalEncoder>() != nullptr);
+    CHECK(hone::fit_transform(hone::Chain{steps}, data).columns.back().name == "town");
+  }
+  CHECK(with_codes > 10);
 }
 
 TEST_CASE("An export that would differ from the model is refused") {

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
+#include <memory>
 #include <set>
+#include <stdexcept>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include <hone/automl.hpp>
@@ -71,6 +74,8 @@ TEST_CASE("AutoML takes missing cells, text, identifiers, constants, a rare clas
   const Eigen::VectorXd labels = result.predict(later.x);
   CHECK(data.class_names[static_cast<std::size_t>(labels[0])] == "warm");
   CHECK(data.class_names[static_cast<std::size_t>(labels[1])] == "cold");
+  const auto apart = hone::parse_csv("colour,code,row,same,size,kind\nred,z,1,1,5,warm\n", {.target = "kind"});
+  CHECK(hone::score(result.model, apart, hone::Accuracy{}) == 1);
   CHECK(result.model.probabilities(later.x).sum() == Approx(3));
   CHECK(hone::fit(result.estimator, data).probabilities(later.x) == result.model.probabilities(later.x));
 }
@@ -121,6 +126,76 @@ TEST_CASE("With no time, or nothing to learn from, AutoML gives a constant and s
   const auto result = hone::automl(data, {.max_time = hurried ? hone::Seconds(1e-9) : ample_time});
   CHECK(result.predict(data.x)[0] == Approx(data.y.mean()));
   CHECK_THAT(result.warnings.back(), mentions("constant prediction"));
+}
+
+TEST_CASE("A stall that outlasts the budget makes AutoML late, and not constant") {
+  const hone::Dataset data = noisy_line(200);
+  const auto stall = [] { std::this_thread::sleep_for(std::chrono::milliseconds(700)); };
+  hone::AutoMlOptions options{.max_time = hone::Seconds(0.5)};
+  SECTION("after it has found a model") {
+    options.on_trial = [&](const hone::Record& trial) {
+      if (trial.succeeded()) stall();
+    };
+  }
+  struct StallsOnce {
+    std::function<void()> stall;
+    std::shared_ptr<bool> done = std::make_shared<bool>(false);
+    bool stop_requested() const {
+      if (!std::exchange(*done, true)) stall();
+      return false;
+    }
+  };
+  SECTION("before it has tried any") { options.stop = StallsOnce{stall}; }
+  const auto result = hone::automl(data, options);
+  CHECK(result.warnings.empty());
+  CHECK(hone::score(result.model, data, hone::R2{}) > 0.8);
+}
+
+TEST_CASE("The ensemble keeps the best candidate however long its refit takes, and others only in time") {
+  hone::detail::Library library;
+  const auto add = [&](const Eigen::Vector2d& errors, double seconds) {
+    library.add({.estimator = hone::Ridge{}, .errors = errors, .loss = errors.squaredNorm(), .refit_seconds = seconds});
+  };
+  add({9, 9}, 0);
+  add({1, 0}, 50);
+  add({0, 1.1}, 10);
+  REQUIRE(library.ensemble(-1).size() == 1);
+  CHECK(library.ensemble(-1).front().candidate->refit_seconds == 50);
+  CHECK(library.ensemble(60).size() == 2);
+  const auto quick = [](const hone::detail::Candidate& each) { return each.refit_seconds < 50; };
+  CHECK(library.ensemble(-1, quick).front().candidate->refit_seconds == 10);
+}
+
+TEST_CASE("If the best pipeline fails on the whole data, the next best takes its place") {
+  hone::Dataset data = noisy_line(200);
+  struct Brittle {  // it knows the noise too, so it is the best
+    Eigen::Index all_rows;
+    struct Model {
+      static Eigen::VectorXd predict(const Eigen::MatrixXd& x) {
+        return 3 * x.col(0) + x.col(1).array().sin().matrix();
+      }
+    };
+    Model fit(const hone::Dataset& part) const {
+      return part.rows() < all_rows ? Model{} : throw std::runtime_error("out of memory");
+    }
+  };
+  data.y = Brittle::Model::predict(data.x);
+  const hone::FamilyMaker brittle = [](const hone::LearningTask& /*task*/) {
+    return hone::ModelFamily("brittle", hone::Space{Brittle{200}}, hone::Inputs::raw);
+  };
+  const auto result = hone::automl(data, {.max_time = ample_time, .max_trials = 8, .more_models = {brittle}});
+  REQUIRE(result.warnings.size() == 1);
+  CHECK_THAT(result.warnings[0], mentions("out of memory"));
+  CHECK(hone::score(result.model, data, hone::R2{}) > 0.95);
+}
+
+TEST_CASE("A family may list its first guess again among its other starts") {
+  const hone::FamilyMaker twice = [](const hone::LearningTask& /*task*/) {
+    const hone::Space space{hone::Ridge{}, hone::param("alpha", &hone::Ridge::alpha, hone::Real{0.1, 10})};
+    return hone::ModelFamily("twice", space, hone::Inputs::scaled, {hone::Ridge{}});
+  };
+  CHECK(hone::automl(noisy_line(30), {.max_time = ample_time, .max_trials = 2, .more_models = {twice}}).trials.size() ==
+        2);
 }
 
 TEST_CASE("AutoML takes weights and groups") {

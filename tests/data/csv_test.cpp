@@ -2,8 +2,13 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <fstream>
 #include <string>
 #include <vector>
+
+#ifdef __linux__
+#include <unistd.h>
+#endif
 
 #include <hone/data/csv.hpp>
 
@@ -87,9 +92,13 @@ TEST_CASE("a class in another spelling does not quietly become a class of its ow
   CHECK_THROWS_WITH(read_text("a,y\n1,good\n2,Good\n3,good\n"),
                     mentions("line 3, column 2 ('y'): 'Good' is nearly the class 'good'"));
   CHECK_THROWS_WITH(read_text("a,y\n1,good\n2,good.\n"), mentions("'good.' is nearly"));
+  CHECK_THROWS_WITH(read_text("a,y\n1,so so\n2,so\xC2\xA0so\n"), mentions("is nearly"));
+  CHECK_THROWS_WITH(read_text("a,y\n1,ok\n2,\xEF\xBC\xAF\xEF\xBD\x8B\n"), mentions("is nearly"));
   const hone::Dataset letters = hone::parse_csv("a,y\n1,q\n2,Q\n3,r\n", {.target = "y", .categorical = {"y"}});
   CHECK(spelt(hone::parse_csv_like(letters, "a,y\n1,Q\n2,q\n")) == "a=1,2 ->y=Q,q");
-  CHECK_THROWS_WITH(hone::parse_csv_like(letters, "a,y\n1,R\n"), mentions("'R' is nearly the class 'r'"));
+  CHECK_THROWS_WITH(hone::parse_csv_like(letters, "a,y\n1,R\n", {.target = "y"}),
+                    mentions("'R' is nearly the class 'r'"));
+  CHECK(spelt(hone::parse_csv_like(letters, "a,y\n1,R\n")) == "a=1 ->y=R");
 }
 
 TEST_CASE("thousands marks are read where the file shows which is which") {
@@ -161,11 +170,91 @@ TEST_CASE("a second file is read like the first") {
   CHECK(spelt(second) == "a=5.5,6,7 b=q,?,7 ->y=yes,maybe,no");
   CHECK((second.x(0, 1) == first.x(1, 1) && second.y[0] == first.y[1] && second.columns == first.columns));
   CHECK(spelt(hone::parse_csv_like(first, "b,a\nr,1\n")) == "a=1 b=r");
+  CHECK(spelt(hone::parse_csv_like(first, "b,a\n\xEF\xBD\x92,1\nR,2\n")) == "a=1,2 b=r,?");  // a full-width r
   CHECK(spelt(hone::parse_csv_like(first, "a,b,y\n1,r,\n")) == "a=1 b=r");
   CHECK(hone::parse_csv_like(first, "b,a\nr,1\n").class_names == first.class_names);
   CHECK_THROWS_WITH(hone::parse_csv_like(first, "a,y\n1,no\n"), mentions("no column named 'b'"));
   CHECK_THROWS_WITH(hone::parse_csv_like(first, "a,b\nten,p\n"), mentions("'ten' is not a finite number"));
 }
+
+TEST_CASE("every row of a file to predict on is kept, however empty") {
+  const hone::Dataset two = hone::parse_csv("a,b,y\n1,p,0\n,,\n2,q,1\n", {.target = "y"});
+  CHECK(two.rows() == 2);
+  CHECK(spelt(hone::parse_csv_like(two, "Title,\n,\na,b\n,\n5,q\n\n\"\", \n6,p\n,\n\n")) == "a=?,5,?,6,? b=?,q,?,p,?");
+  CHECK(spelt(hone::parse_csv_like(two, "a;b;y\r\n;;\r\n5;q;1\r\n")) == "a=?,5 b=?,q ->y=?,1");
+  CHECK(spelt(hone::parse_csv_like(two, "a,b\n,\n")) == "a=? b=?");
+  CHECK(spelt(hone::parse_csv_like(two, "a,b,y\n,,\n5,q,1\n", {.skip_unlabelled = true})) == "a=5 b=q ->y=1");
+  CHECK(read_text(",\n1,2\n,\n3,4\n", {}) == "column1=?,1,?,3 column2=?,2,?,4");
+
+  const hone::Dataset one = hone::parse_csv("a,y\n1,0\n2,1\n", {.target = "y"});
+  CHECK(spelt(hone::parse_csv_like(one, "\na\n\n5\n\"\"\n \n6\n")) == "a=?,5,?,?,6");
+  CHECK(spelt(hone::parse_csv_like(one, "a\r\n5\r\n\r\n")) == "a=5,?");
+}
+
+TEST_CASE("a target is not needed to predict, however it is spelt") {
+  const hone::Dataset income = hone::parse_csv("a,y\n1,<=50K\n2,>50K\n", {.target = "y"});
+  const hone::Dataset dotted = hone::parse_csv_like(income, "a,y\n1,>50K.\n2,<=50k.\n3,\n");
+  CHECK(spelt(dotted) == "a=1,2,3 ->y=>50K,<=50K,?");
+  CHECK(dotted.class_names == income.class_names);
+  CHECK(spelt(hone::parse_csv_like(income, "a,y\n1,tbd\n2,TBD\n")) == "a=1,2 ->y=tbd,TBD");
+  CHECK(spelt(hone::parse_csv_like(income, "a,y\n1,>50K.\n", {.categorical = {"y"}})) == "a=1 ->y=>50K.");
+
+  const hone::Dataset prices = hone::parse_csv("a,y\n1,5\n2,6\n", {.target = "y"});
+  CHECK(spelt(hone::parse_csv_like(prices, "a,y\n1,unknown\n2,7\n3,$8\n")) == "a=1,2,3 ->y=?,7,?");
+  CHECK(spelt(hone::parse_csv_like(prices, "a,y\n1,\"1,234\"\n")) == "a=1 ->y=?");
+  CHECK_THROWS_WITH(hone::parse_csv_like(prices, "a,y\n1,unknown\n", {.target = "y"}), mentions("not a finite number"));
+}
+
+TEST_CASE("whole numbers too long for a double stay distinct in every role") {
+  const hone::Dataset data = hone::parse_csv(
+      "id,site,y\n9007199254740993,-18446744073709551617,5000000000000000001\n"
+      "9007199254740992,-18446744073709551616,5000000000000000002\n-,-18446744073709551617,7\n",
+      {.target = "y", .groups = "site"});
+  CHECK(spelt(data) == "id=9007199254740993,9007199254740992,? ->y=5000000000000000001,5000000000000000002,7");
+  CHECK(data.groups == std::vector<std::int64_t>{1, 0, 1});
+  CHECK(spelt(hone::parse_csv_like(data, "id\n9007199254740992\n9007199254740994\n")) == "id=9007199254740992,?");
+  CHECK(hone::parse_csv("a;b\n9.007.199.254.740.993,0;1\n9.007.199.254.740.992,0;1\n").columns[0].levels.size() == 2);
+
+  // Labels keep their spelling even where a double would tell them apart.
+  CHECK(read_text("a,y\n1,10000000000000000\n2,20000000000000001\n") ==
+        "a=1,2 ->y=10000000000000000,20000000000000001");
+}
+
+TEST_CASE("long numbers that a double tells apart are still quantities") {
+  std::string text = "nanoseconds,y\n";
+  for (int row = 10; row < 40; ++row) text += fmt::format("17000000{0}123456789,{0}000000000000001\n", row);
+  const hone::Dataset data = hone::parse_csv(text, {.target = "y"});
+  CHECK((data.x(0, 0) == 1700000010123456789.0 && data.y[29] == 39000000000000001.0));
+  CHECK(read_text("a,y\n1e20,0\n100000000000000000000,1\n+0100000000000000000000.0,1\n") ==
+        "a=1e+20,1e+20,1e+20 ->y=0,1,1");
+  CHECK_THROWS_WITH(hone::parse_csv_like(data, "nanoseconds\n1700000010123456789\n1700000010123456788\n"),
+                    mentions("line 3") && mentions("too many digits"));
+}
+
+TEST_CASE("digits may be grouped as in India") {
+  CHECK(read_text("a,y\n\"1,23,456\",0\n\"-12,34,56,789.5\",1\n\"4,500\",0\n") ==
+        "a=123456,-123456789.5,4500 ->y=0,1,0");
+  for (const char* bad : {"1,23,45", "123,45,678", "1,234,56,789", "1,23,456,789", "01,23,456", "1,2,345", "1 23 456"})
+    CHECK_FALSE(hone::detail::is_number(bad));
+  CHECK_THROWS_WITH(read_text("a;y\n\xE2\x82\xB9 1,23,456;0\n"), mentions("is not a plain"));
+}
+
+#ifdef __linux__
+TEST_CASE("a very wide file asks for memory in proportion to its size") {
+  const auto address_space = [] {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    return pages * hone::detail::to_size(sysconf(_SC_PAGESIZE));
+  };
+  std::string row;
+  for (int column = 0; column < 1'000'000; ++column) row += "1,";
+  const std::string text = row + "1\n" + row + "1\n";
+  const std::size_t before = address_space();
+  const hone::detail::CsvRecords records(text, ',', 0);
+  CHECK(records.width(1) == 1'000'001);
+  CHECK(address_space() < before + 30 * text.size());
+}
+#endif
 
 TEST_CASE("what is no table is refused, with the file's name") {
   CHECK_THROWS_WITH(hone::read_csv("no/such.csv"), mentions("no/such.csv: it cannot be opened"));

@@ -1,9 +1,12 @@
 """optuna_check.py PROGRAM FOLDER: the real Optuna opens what hone wrote, and hone reads what Optuna writes."""
+import contextlib
 import csv
 import io
 import math
+import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import optuna
@@ -12,7 +15,7 @@ from optuna.trial import TrialState
 
 optuna.logging.set_verbosity(optuna.logging.ERROR)
 STATES = {"complete": TrialState.COMPLETE, "infeasible": TrialState.COMPLETE, "pruned": TrialState.PRUNED,
-          "failed": TrialState.FAIL, "running": TrialState.RUNNING}
+          "forbidden": TrialState.COMPLETE, "set aside": TrialState.FAIL, "failed": TrialState.FAIL, "running": TrialState.RUNNING}
 
 
 def storage(path: Path) -> JournalStorage:
@@ -59,8 +62,59 @@ def write(path: Path) -> list[optuna.Study]:
     return [models, pair]
 
 
+def write_oddities(path: Path) -> None:
+    """Whatever else Optuna lets a user do to a study. It logs some of it and then rejects it."""
+    choices = [None, "none", "None", [64], [64, 64], {"k": 1}, 2, 2.0, 0.5, math.nan, math.inf, "a", "a"]
+
+    def objective(trial: optuna.Trial) -> float:
+        trial.suggest_categorical("choice", choices)
+        trial.suggest_float("share", 0, 1, step=0.25)
+        trial.suggest_float("rate", 0.01, 1, log=True)
+        return trial.suggest_int("width", 32, 512 if trial.number % 2 else 256, step=32)
+
+    study = optuna.create_study(study_name="odd", storage=storage(path), sampler=optuna.samplers.RandomSampler(1))
+    study.enqueue_trial({"width": -7, "share": 0.3, "rate": 50.0})
+    for choice in choices:
+        study.enqueue_trial({"choice": choice})
+    study.optimize(objective, n_trials=20)
+    for clash in (lambda trial: trial.suggest_categorical("choice", ["other"]), lambda trial: trial.suggest_float("rate", 0, 1),
+                  lambda trial: trial.suggest_float("width", 0, 1)):
+        study.optimize(clash, n_trials=1, catch=ValueError)
+    for rejected in (lambda: storage(path).set_trial_user_attr(999, "k", 1), lambda: storage(path).delete_study(999)):
+        with contextlib.suppress(KeyError):
+            rejected()
+
+
+def check_oddities(program: str, folder: Path) -> None:
+    write_oddities(folder / "theirs.log")
+    trials = optuna.load_study(study_name="odd", storage=storage(folder / "theirs.log")).get_trials(states=[TrialState.COMPLETE])
+    rows = list(csv.DictReader(io.StringIO(subprocess.check_output([program, folder, "odd"], text=True))))
+    assert len(rows) == len(trials) == 20
+    for row, trial in zip(rows, trials):
+        assert all(float(row[name]) == trial.params[name] for name in ("width", "share", "rate")), (row, trial)
+    pairs = {(row["choice"], repr(trial.params["choice"])) for row, trial in zip(rows, trials)}
+    assert len(pairs) == len(dict(pairs)) == len({theirs for _, theirs in pairs}) == 11, pairs
+
+
+def check_winners(folder: Path) -> None:
+    for name in ("rich", "statuses", "sometimes", "front", "pair"):
+        study = optuna.load_study(study_name="hone", storage=storage(folder / f"{name}.log"))
+        theirs = study.best_trials if len(study.directions) > 1 else [study.best_trial]
+        assert {trial.number for trial in theirs} == set(map(int, (folder / f"{name}.winners").read_text().split())), name
+
+
+def check_times(folder: Path) -> None:
+    """An export is dated so that it ends as it is written."""
+    for zone in ("UTC0", "EAST-9", "WEST+7"):
+        os.environ["TZ"] = zone
+        time.tzset()
+        study = optuna.load_study(study_name="hone", storage=storage(folder / "rich.log"))
+        ended = max(trial.datetime_complete.timestamp() for trial in study.trials)
+        assert abs(ended - (folder / "rich.log").stat().st_mtime) < 600, zone
+
+
 def main(program: str, folder: Path) -> None:
-    studies = {name: optuna.load_study(study_name="hone", storage=storage(folder / f"{name}.log")) for name in ("rich", "pair")}
+    studies = {name: optuna.load_study(study_name="hone", storage=storage(folder / f"{name}.log")) for name in ("rich", "pair", "statuses")}
     for name, study in studies.items():
         compare(study, (folder / f"{name}.csv").read_text(errors="replace"))
     rich = studies["rich"]
@@ -70,9 +124,13 @@ def main(program: str, folder: Path) -> None:
     assert [direction.name for direction in studies["pair"].directions] == ["MINIMIZE", "MAXIMIZE"] and studies["pair"].best_trials
     for plot in ("optimization_history", "slice", "parallel_coordinate", "intermediate_values", "timeline"):
         getattr(optuna.visualization.matplotlib, f"plot_{plot}")(rich)
+    optuna.visualization.matplotlib.plot_timeline(studies["pair"])  # it has a running trial
+    check_winners(folder)
+    check_times(folder)
 
     for study in write(folder / "theirs.log"):
         compare(study, subprocess.check_output([program, folder, study.study_name], text=True))
+    check_oddities(program, folder)
     print("Optuna and hone read each other's journals")
 
 

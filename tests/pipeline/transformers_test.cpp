@@ -107,12 +107,12 @@ TEST_CASE("Steps apply to one kind of column, or side by side") {
   CHECK(distance_from({{-1, 1}, {1, 0}}, scaled.x) == 0);
   CHECK(scaled.fitted.transform(data.x) == scaled.x);
   CHECK(scaled.columns == hone::Columns{data.columns[1], data.columns[0]});
-  CHECK(distance_from({{1, 1}, {-1, 3}}, hone::fit_transform(hone::categorical_only(hone::StandardScaler{}), data).x) ==
-        0);
+  CHECK(distance_from({{0, 1, 1}, {1, 0, 3}},
+                      hone::fit_transform(hone::categorical_only(hone::OneHotEncoder{}), data).x) == 0);
   CHECK(flowers_after(hone::categorical_only(hone::Pca{})) == three_flowers());
 
   const hone::FeatureUnion both{hone::Passthrough{}, std::optional<hone::Pca>{}, hone::Binarizer{2}};
-  CHECK(distance_from({{1, 1, 0, 0}, {0, 3, 0, 1}}, both.fit(data).transform(data.x)) == 0);
+  CHECK(distance_from({{1, 1, 1, 0}, {0, 3, 0, 1}}, both.fit(data).transform(data.x)) == 0);
 }
 
 TEST_CASE("a few components of a large table are the first of all its components") {

@@ -1,8 +1,10 @@
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include <boost/math/distributions/students_t.hpp>
 
+#include <hone/pruners/median.hpp>
 #include <hone/report/format.hpp>
 #include <hone/searchers/grid.hpp>
 
@@ -61,6 +63,68 @@ TEST_CASE("a best value at the edge of its range is pointed out") {
   CHECK_THAT(summary_of(falling, hone::param("c", hone::Int{1, 5})), mentions("upper end"));
   CHECK_THAT(summary_of(rising, hone::param("c", hone::Choice{1, 2})), !mentions("edge"));
   CHECK_THAT(summary_of(bowl, hone::param("c", hone::Real{0, 1})), !mentions("edge"));
+}
+
+TEST_CASE("a best value near an end is called near, and only an end that can move gets advice") {
+  const auto nearest = [](double target, const hone::Param<hone::Params>& param) {
+    return summary_of([=](const hone::Params& p) { return std::abs(p.get<double>("c") - target); }, param);
+  };
+  CHECK_THAT(nearest(250, hone::param("c", hone::Int{1, 256}.log())),
+             mentions("c=250 is near the upper end of its range, 1 to 256; a wider one may do better"));
+  CHECK_THAT(nearest(0, hone::param("c", hone::Int{2, 9})),
+             mentions("c=2 is at the lower end of its range, 2 to 9; a wider"));
+  CHECK_THAT(nearest(5, hone::param("c", hone::Real{0.001, 1}.log())), mentions("a wider"));
+  for (const std::string& text :
+       {nearest(0, hone::param("c", hone::Int{0, 9})), nearest(1, hone::param("c", hone::Int{0, 500})),
+        nearest(0, hone::param("c", hone::Real{0, 5})), nearest(0, hone::param("c", hone::Int{1, 30})),
+        nearest(1, hone::param("c", hone::Real{0.5, 1})), nearest(0, hone::param("c", hone::Real{-3, 0})),
+        nearest(0, hone::param("c", hone::Choice{8, 0, 4}))})
+    CHECK_THAT(text, mentions("end of its range") && !mentions("wider"));
+
+  const auto capped = hone::Space{hone::param("c", hone::Int{2, 400})}.where(
+      [](const hone::Params& p) { return p.get<int>("c") < 400; });
+  CHECK_THAT(hone::summary(search([](const hone::Params& p) { return -p.get<double>("c"); }, capped, hone::Grid{})),
+             mentions("c=399 is near the upper end") && !mentions("wider"));
+}
+
+TEST_CASE("the summary says when the objective never asked the pruner") {
+  const auto summary = [](bool asks, const hone::Options& options) {
+    return hone::summary(hone::Study(hone::Int{0, 9}, hone::Grid{}, options).run([=](int n, hone::TrialContext& trial) {
+      for (int step = 0; step < 5 && !(asks && trial.stop_requested()); ++step) trial.report(step, n);
+      return n;
+    }));
+  };
+  CHECK_THAT(summary(false, {.pruner = hone::MedianPruner{}}), mentions("never asked stop_requested()"));
+  CHECK_THAT(summary(true, {.pruner = hone::MedianPruner{}}), !mentions("stop_requested"));
+  CHECK_THAT(summary(false, {}), !mentions("stop_requested"));
+}
+
+TEST_CASE("the summary and the table say why a trial cannot win") {
+  hone::History history = hone::Study(hone::Int{0, 4}, hone::Grid{})
+                              .run([](int n, hone::TrialContext& trial) {
+                                trial.constrain("memory", n, 3);
+                                return n == 1 ? std::nan("") : n;
+                              })
+                              .history();
+  history.exclude({.set_aside = {1}, .forbidden = {0}});
+  const hone::Results trials(history);
+  CHECK_THAT(hone::summary(trials), mentions("2, in trial 2") &&
+                                        mentions("5, 1 infeasible, 1 forbidden, 1 set aside") &&
+                                        mentions("Over limit  memory in 1 trial") && !mentions("Failed"));
+  CHECK_THAT(hone::table(trials), mentions("0  forbidden") && mentions("1  set aside") && mentions("4  memory"));
+}
+
+TEST_CASE("a point that mostly fails is neither as good as the best nor the simplest") {
+  int runs = 0;
+  const auto trials = hone::Study(hone::Int{0, 1}, hone::Grid{.passes = 4}, {.repeats = true})
+                          .run([&](int n, hone::TrialContext& trial) {
+                            trial.set("mean_test_loss", 2.0);
+                            trial.set("test_loss", std::vector{1.0, 3.0});
+                            return n == 0 && runs++ > 0 ? std::nan("") : 2;
+                          });
+  CHECK(hone::tied_with_best(trials).empty());
+  CHECK(hone::simplest(trials, [](int n) { return n; }).params == 1);
+  CHECK_THAT(hone::summary(trials), mentions("and its repeats: 4 runs"));
 }
 
 TEST_CASE("failures are grouped by message, whatever numbers those hold") {

@@ -18,3 +18,13 @@ TEST_CASE("Smac finds the one best combination of options") {
 TEST_CASE("Smac names a bad setting") {
   CHECK_THROWS_WITH(search(bowl, unit_cube(1), hone::Smac{.trees = 1}), mentions("Smac: trees is 1"));
 }
+
+TEST_CASE("Smac gives up an option that always fails") {
+  auto space = unit_cube(1);
+  space.add(hone::param("works", hone::Bool{}));
+  const auto objective = [](const hone::Params& p) { return p.get<bool>("works") ? p.get<double>("x0") : throw 0; };
+  std::size_t failed = 0;
+  for (int seed = 0; seed < 3; ++seed)
+    failed += search(objective, space, hone::Smac{.random_share = 0}, {.seed = seed}).count(hone::TrialState::failed);
+  CHECK(failed <= 24);  // as many as the three random openings have trials
+}

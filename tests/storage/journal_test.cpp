@@ -103,7 +103,7 @@ TEST_CASE("a used-up space resumes without a call or a write, and a search that 
                {.journal = hone::Journal{folder / "k"}})
             .size() == 50);
   CHECK(search(bowl, unit_cube(1), hone::Tpe{}, {.journal = hone::Journal{folder / "k"}})
-            .count(hone::TrialState::complete) == 50);
+            .count(hone::TrialState::complete) == 100);
 }
 
 TEST_CASE("damage and foreign files get a clear error, and stay as they were") {
@@ -170,6 +170,20 @@ TEST_CASE("another study is refused, with what differs") {
                     mentions("'f' has options without labels"));
   CHECK_THROWS_WITH(open(hone::Space{hone::param("f", hone::Choice{"\xff"})}), mentions("not UTF-8"));
   CHECK(contents_of(journal.path) == before);
+}
+
+TEST_CASE("an estimator is compared only as far as the journal records it") {
+  const ScratchFolder folder;
+  const auto open = [&](const std::string& name, const hone::NamedValues& fingerprint) {
+    hone::Study(unit_cube(1), hone::Grid{}, {.fingerprint = fingerprint, .journal = hone::Journal{folder / name}});
+  };
+  open("without", {});
+  CHECK_NOTHROW(open("without", {{"estimator", "Svr"}, {"estimator.c", 1}}));
+  CHECK_THROWS_WITH(open("without", {{"estimators", 2}}), mentions("estimators was null"));
+  open("with", {{"estimator", "Svr"}, {"estimator.c", 1}});
+  CHECK_NOTHROW(open("with", {{"estimator", "Svr"}, {"estimator.c", 1}, {"estimator.gamma", 1}}));
+  CHECK_THROWS_WITH(open("with", {{"estimator", "Ridge"}, {"estimator.c", 1}}), mentions("estimator was"));
+  CHECK_THROWS_WITH(open("with", {{"estimator", "Svr"}, {"estimator.c", 2}}), mentions("estimator.c was 1"));
 }
 
 TEST_CASE("a second writer is refused while the first lives, though a reader is not") {

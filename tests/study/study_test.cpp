@@ -130,7 +130,7 @@ TEST_CASE("starting points come first, and known ones cost no call") {
       hone::minimize(rate, knobs(), hone::Random{},
                      {.max_trials = 5,
                       .start = {Knobs{0.25, true}, hone::known(Knobs{0.75, true}, -1), hone::named({{"rate", 1}}),
-                                Knobs{0.25, true}, hone::named({{"on", true}})}});
+                                Knobs{0.75, true}, hone::named({{"on", true}})}});
   CHECK((calls == 4 && trials.best().number == 0 && trials.best().value == -1));
   CHECK((trials[1].value == 0.25 && trials[2].value == 1 && trials[3].params.on && trials[3].value != 0.25));
 }

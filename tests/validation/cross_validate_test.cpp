@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <hone/models/knn.hpp>
+#include <hone/models/ridge.hpp>
 #include <hone/validation/cross_validate.hpp>
 
 #include "probes.hpp"
@@ -158,4 +159,17 @@ TEST_CASE("a fold that fails is never dropped from the mean") {
       hone::cross_validate(probes::Mean{-1}, data, halves, hone::MeanAbsoluteError{}, {.failure_score = 99});
   CHECK(found.test[0].folds == std::vector{11.0, 99.0});
   CHECK(found.warnings == std::vector<std::string>{"fold 1 failed: singular matrix"});
+}
+
+TEST_CASE("rows without weight neither define a metric nor add a class to an average") {
+  const hone::Predictions p{.truth = datasets::vector_of({0, 1, 2}),
+                            .predicted = datasets::vector_of({0, 1, 0}),
+                            .classes = {0, 1, 2},
+                            .weights = datasets::vector_of({1, 1, 0})};
+  CHECK(hone::F1{}(p) == 1);
+
+  hone::Dataset data = probes::one_to_ten();
+  data.weights = Eigen::VectorXd::Ones(10);
+  data.weights[0] = 0;  // which leaves the first fold one row
+  CHECK(hone::cross_validate(hone::Ridge{}, data, hone::KFold{.shuffle = false}, hone::R2{}).test[0].pooled());
 }

@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cstddef>
 #include <vector>
 
@@ -126,4 +127,13 @@ TEST_CASE("data that lives elsewhere is validated on row numbers") {
   const auto trials = hone::minimize(objective, hone::Choice{0, 4, 8}, hone::Grid{});
   CHECK(trials.best().value == 1.5);
   CHECK(trials.best().extras.get<std::vector<double>>("test_score") == std::vector{1.0, 2.0});
+}
+
+TEST_CASE("looking ahead through a grid ends with a stop request") {
+  std::atomic<bool> stop = false;
+  int calls = 0;
+  const auto none = hone::Space{hone::param("k", &hone::KnnClassifier::neighbors, hone::Int{1, 100'000})}.where(
+      [&](const hone::KnnClassifier& /*knn*/) { return stop = ++calls >= 5, false; });
+  const auto search = hone::tune(none, datasets::iris(), hone::Grid{}, {.stop = stop});
+  CHECK((calls == 5 && search.trials().stop_reason() == hone::StopReason::requested));
 }

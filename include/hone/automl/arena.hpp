@@ -89,6 +89,15 @@ class Arena {
     return candidate;
   }
 
+  // With at most so many training rows in each fold, and no clock.
+  Candidate evaluate_on(Eigen::Index rows, const AnyEstimator& estimator) const {
+    const bool sampled = rows < folds_.front().train.rows();
+    Candidate candidate =
+        evaluate(sampled ? on_sample(estimator, rows) : estimator, [](std::int64_t, double) { return false; }).value();
+    if (sampled) candidate.description = fmt::format(", on {} rows", rows);
+    return candidate;
+  }
+
   std::optional<Candidate> evaluate(const AnyEstimator& estimator, const GiveUp& give_up) const {
     Candidate candidate{.estimator = estimator, .held_out = Matrix::Zero(held_out_.rows(), outputs())};
     std::vector<double> errors;

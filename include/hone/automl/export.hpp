@@ -33,6 +33,7 @@ inline constexpr const char* exported_program =
 #include <hone/data.hpp>
 #include <hone/models.hpp>
 {include}#include <hone/pipeline.hpp>
+#include <hone/surrogates/gp_regressor.hpp>
 
 // The columns in their order, and the codes of their categories.
 hone::Dataset make_layout() {{

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -38,7 +39,7 @@ class Library {
       candidates_.push_back(std::move(candidate));
       overlaps_.conservativeResize(std::ssize(candidates_), std::ssize(candidates_));
     } else {
-      const std::vector<int> votes = votes_within(huge);
+      const std::vector<int> votes = votes_within(huge, any);
       place = 1;
       for (std::size_t i = 2; i < candidates_.size(); ++i) {
         if (std::pair(votes[i] == 0, candidates_[i].loss) > std::pair(votes[place] == 0, candidates_[place].loss))
@@ -54,11 +55,25 @@ class Library {
 
   const Candidate& first() const { return candidates_.front(); }
 
-  // The best ensemble whose members refit within `seconds` in all, the weightiest first. It may be empty.
+  using Filter = std::function<bool(const Candidate&)>;
+  static bool any(const Candidate& /*candidate*/) { return true; }
+
+  // The usable candidate with the lowest loss. The first must be usable.
+  const Candidate& best(const Filter& usable = any) const {
+    const Candidate* best = &first();
+    for (const Candidate& each : candidates_) {
+      if (each.loss < best->loss && usable(each)) best = &each;
+    }
+    return *best;
+  }
+
+  // The best ensemble of usable members that refit within `seconds` in all, the weightiest first.
+  // The best candidate is always affordable: a late model is worth more than a poor one.
   template <class = OnUse>
-  std::vector<Pick> ensemble(double seconds) const {
+  std::vector<Pick> ensemble(double seconds, const Filter& usable = any) const {
+    seconds = std::max(seconds, best(usable).refit_seconds);
     std::vector<Pick> picks;
-    for (std::size_t i = 0; const int votes : votes_within(seconds)) {
+    for (std::size_t i = 0; const int votes : votes_within(seconds, usable)) {
       if (votes > 0) picks.push_back({&candidates_[i], votes});
       ++i;
     }
@@ -72,11 +87,11 @@ class Library {
   static constexpr int rounds = 20;
 
   template <class = OnUse>
-  std::vector<int> votes_within(double seconds) const {
+  std::vector<int> votes_within(double seconds, const Filter& usable) const {
     return select_ensemble(overlaps_, rounds, [&](const std::vector<int>& votes, std::size_t newcomer) {
       double total = candidates_[newcomer].refit_seconds;
       for (std::size_t i = 0; i < votes.size(); ++i) total += votes[i] > 0 ? candidates_[i].refit_seconds : 0;
-      return total <= seconds;
+      return total <= seconds && usable(candidates_[newcomer]);
     });
   }
 

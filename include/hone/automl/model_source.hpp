@@ -8,6 +8,7 @@
 #include <hone/core/on_use.hpp>
 #include <hone/models.hpp>
 #include <hone/pipeline/cpp_text.hpp>
+#include <hone/surrogates/gp_regressor.hpp>
 
 namespace hone {
 namespace detail {
@@ -67,6 +68,24 @@ CppText to_cpp(const Svm& m) {
     fields.emplace(fields.begin() + 1, "epsilon", m.epsilon);
   }
   return cpp_struct(Classifier<Svm> ? "hone::Svc" : "hone::Svr", fields);
+}
+
+inline CppText to_cpp(const Matern52& /*kernel*/) { return "hone::Matern52{}"; }
+inline CppText to_cpp(const Matern32& /*kernel*/) { return "hone::Matern32{}"; }
+inline CppText to_cpp(const Rbf& /*kernel*/) { return "hone::Rbf{}"; }
+
+template <class = OnUse>
+CppText to_cpp(const GpParameters& p) {
+  return cpp_struct("hone::GpParameters", {{"length_scales", p.length_scales},
+                                           {"signal", p.signal},
+                                           {"noise", p.noise},
+                                           {"effects", p.effects},
+                                           {"effect_scale", p.effect_scale}});
+}
+
+template <Kernel K>
+CppText to_cpp(const GpRegressor<K>& m) {
+  return detail::cpp_braces("hone::GpRegressor", {cpp_of(m.kernel), cpp_of(m.parameters)});
 }
 
 template <TaskKind Kind>

@@ -7,6 +7,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/models.hpp>
+#include <hone/pipeline/category_statistics.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/space.hpp>
 
@@ -18,8 +19,7 @@ struct DataShape {
   DataShape(const Dataset& data) : rows(data.rows()), columns(data.x.cols()) {
     detail::check_targets(data.rows(), data.y, data.weights);
     double variances = 0;
-    for (Eigen::Index column = 0; column < columns; ++column)
-      variances += detail::ColumnValues(data, column).variance();
+    for (Eigen::Index column = 0; column < columns; ++column) variances += detail::column_variance(data, column);
     if (variances > 0) x_variance = variances / detail::to_double(columns);
     const double y_variance = detail::ColumnValues(Dataset{.x = data.y, .weights = data.weights}, 0).variance();
     if (y_variance > 0) y_deviation = std::sqrt(y_variance);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 #include <hone/automl/model_families.hpp>
@@ -58,7 +59,7 @@ class Cookbook {
                       Choice{Imputation::mean, Imputation::median, Imputation::most_frequent, Imputation::constant}));
     }
     space.add(param("scale", &R::scaler, Choice{"none", "standard", "min_max", "max_abs", "robust"}));
-    if (has_categories_) space.add(param("one_hot", &R::one_hot, Bool{}));
+    if (has_categories_) space.add(one_hot_for_trees());
     if (depth_ == 0) return space;
     const Space features{
         param("step", &FeatureRecipe::kind,
@@ -73,10 +74,13 @@ class Cookbook {
   std::vector<StartingPoint> opening() const {
     std::size_t most = 0;
     for (const ModelFamily& family : families_) most = std::max(most, family.starts.size());
+    const Space<R> recipes = space();
+    std::unordered_set<Point, PointHash> seen;  // a study refuses the same start twice
     std::vector<StartingPoint> points;
     for (std::size_t round = 0; round < most; ++round) {
       for (const ModelFamily& family : families_) {
-        if (round < family.starts.size()) points.emplace_back(start(family, round));
+        if (round < family.starts.size() && seen.insert(recipes.encode(start(family, round))).second)
+          points.emplace_back(start(family, round));
       }
     }
     return points;
@@ -86,20 +90,30 @@ class Cookbook {
   AnyPipeline pipeline(const R& recipe) const {
     StepList steps{on_numbers(Imputer{.strategy = recipe.imputation, .indicators = true})};
     if (recipe.scaler != "none") steps.push_back(on_numbers(scaler(recipe.scaler)));
-    if (has_categories_) {
-      steps.push_back(recipe.one_hot ? AnyStep(OneHotEncoder{.min_count = 2, .max_categories = 30})
-                                     : OrdinalEncoder{.min_count = 2});
-    }
+    const bool keeps_codes = has_categories_ && !recipe.one_hot;
+    if (has_categories_ && recipe.one_hot) steps.emplace_back(OneHotEncoder{.min_count = 2, .max_categories = 30});
     for (const FeatureRecipe& step : recipe.features) {
-      steps.push_back(classifies() ? feature_step<TaskKind::classification, LogisticRegression>(step)
-                                   : feature_step<TaskKind::regression, Ridge>(step));
+      const AnyStep made = classifies() ? feature_step<TaskKind::classification, LogisticRegression>(step)
+                                        : feature_step<TaskKind::regression, Ridge>(step);
+      steps.push_back(keeps_codes ? on_numbers(made) : made);
     }
+    if (keeps_codes) steps.emplace_back(OrdinalEncoder{.min_count = 2});  // last, so that only the trees see codes
     return AnyPipeline(std::move(steps), recipe.model);
   }
 
  private:
   bool classifies() const { return task_.kind == TaskKind::classification; }
   AnyStep on_numbers(const AnyStep& step) const { return has_categories_ ? numeric_only(step) : step; }
+
+  // The other families would take codes for quantities. They keep the base value, which is that of a linear model.
+  Param<R> one_hot_for_trees() const {
+    Param<R> one_hot = param("one_hot", &R::one_hot, Bool{});
+    one_hot.spec.parent = "model";
+    for (const ModelFamily& family : families_) {
+      if (family.inputs == Inputs::raw) one_hot.spec.parent_values.emplace_back(family.name);
+    }
+    return one_hot;
+  }
 
   static R start(const ModelFamily& family, std::size_t round) {
     const bool scaled = family.inputs == Inputs::scaled;

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <string>
 #include <vector>
 
+#include <hone/data/recode.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/study/trials.hpp>
 
@@ -36,6 +38,12 @@ struct AutoMlResult {
   Dataset layout;  // the data's first row, with the names and codes; a column that is left out keeps one level
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return model.predict(x); }
+
+  // Finds the columns and their categories by name.
+  template <std::same_as<Dataset> Data>
+  Eigen::VectorXd predict(const Data& data) const {
+    return predict(detail::recoded_x(layout, data));
+  }
 };
 
 }  // namespace hone

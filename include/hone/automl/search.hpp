@@ -26,6 +26,7 @@
 #include <hone/core/settings.hpp>
 #include <hone/executors/threads.hpp>
 #include <hone/pruners/racing.hpp>
+#include <hone/searchers/random.hpp>
 #include <hone/searchers/tpe.hpp>
 #include <hone/study/study.hpp>
 
@@ -105,7 +106,7 @@ class AutoMlSearch {
 
   AutoMlResult run(Dataset layout) {
     const AnyEstimator baseline = for_task(task_, [](auto kind) { return Baseline<kind()>{}; });
-    Candidate fallback = arena_.evaluate(baseline, [](std::int64_t, double) { return false; }).value();
+    Candidate fallback = arena_.evaluate_on(data_.rows(), baseline);
     fallback.description = "baseline";
     fallback.refit_seconds = 0;
     admit(std::move(fallback));
@@ -144,6 +145,11 @@ class AutoMlSearch {
                   .executor = Threads{.workers = workers_}};
     if (!counts_length) study.pruner = Racing{};  // a short pipeline may be on the front however it scores
 
+    const auto admit_recipe = [&](const R& recipe, Candidate candidate) {
+      candidate.description = space.schema().describe(space.encode(recipe)) + candidate.description;
+      candidate.length = cookbook.pipeline(recipe).length();
+      admit(std::move(candidate));
+    };
     const auto objective = [&](const R& recipe, TrialContext& context) {
       const AnyPipeline pipeline = cookbook.pipeline(recipe);
       const bool opening = context.number() < study.start.size();  // even a weak one may add to the ensemble
@@ -154,14 +160,24 @@ class AutoMlSearch {
       });
       std::vector<double> values{candidate ? candidate->loss : not_a_number};
       if (counts_length) values.push_back(to_double(pipeline.length()));
-      if (candidate) {
-        candidate->description = space.schema().describe(space.encode(recipe)) + candidate->description;
-        candidate->length = pipeline.length();
-        admit(*std::move(candidate));
-      }
+      if (candidate) admit_recipe(recipe, *std::move(candidate));
       return values;
     };
-    return Study<R>(space, searcher, study).run(objective);
+    Results trials = Study<R>(space, searcher, study).run(objective);
+    if (&library_.best() != &library_.first() || trials.stop_reason() == StopReason::max_trials) return trials;
+
+    // A stalled or busy machine can use the time up before anything is scored. Then the first two guesses get a
+    // sample that the budget would normally pay for, whatever the clock says.
+    const double rows = 20'000 * budget_ / to_double(data_.x.cols() + 10 + std::ssize(arena_.classes()) / 10);
+    Study<R> guesses(
+        space, Random{},
+        {.max_trials = rows < 10 ? 0 : 2, .stop = options_->stop, .progress = Progress::silent, .start = study.start});
+    guesses.run([&](const R& recipe, TrialContext& context) {
+      if (context.number() >= trials.size() || !trials.history()[context.number()].succeeded())
+        admit_recipe(recipe, arena_.evaluate_on(to_index(std::min(rows, 1e9)), cookbook.pipeline(recipe)));
+      return 0;
+    });
+    return trials;
   }
 
   // A candidate must leave time for the others, and for its own refit, which costs about two folds.
@@ -190,55 +206,69 @@ class AutoMlSearch {
     return {whole, candidate.description, candidate.length, candidate.loss, weight};
   }
 
-  // Empty where a member failed, or there was no time left for it.
-  std::vector<std::optional<AnyModel>> refit(const std::vector<Library::Pick>& picks) {
-    std::vector<std::optional<AnyModel>> models(picks.size());
+  // By candidate, with an empty model for one that failed. Those that there is no time for are absent.
+  using Refits = std::map<const Candidate*, std::optional<AnyModel>>;
+
+  // The best candidate comes first, and is fitted however late it is.
+  void refit(const Candidate& best, const std::vector<Library::Pick>& picks, Refits& refits) {
+    std::vector<const Candidate*> queue{&best};
+    for (const Library::Pick& pick : picks) {
+      if (pick.candidate != &best) queue.push_back(pick.candidate);
+    }
+    std::erase_if(queue, [&](const Candidate* each) { return refits.contains(each); });
     std::atomic<std::size_t> taken = 0;
-    on_threads(std::clamp(static_cast<int>(picks.size()), 1, workers_), [&](int /*thread*/) {
+    on_threads(std::clamp(static_cast<int>(queue.size()), 1, workers_), [&](int /*thread*/) {
       const std::size_t i = taken++;
-      if (i >= picks.size()) return false;
-      if (i > 0 && picks[i].candidate->refit_seconds > seconds_left() + 0.1 * budget_) return true;
+      if (i >= queue.size()) return false;
+      const Candidate& candidate = *queue[i];
+      if (&candidate != &best && candidate.refit_seconds > seconds_left() + 0.1 * budget_) return true;
       try {
-        models[i] = hone::fit(picks[i].candidate->estimator, data_);
+        AnyModel model = hone::fit(candidate.estimator, data_);
+        const std::scoped_lock lock(mutex_);
+        refits[&candidate] = std::move(model);
       } catch (const std::exception& error) {
         const std::scoped_lock lock(mutex_);
-        warnings_.push_back(fmt::format("{} failed on the whole data, and is left out: {}",
-                                        picks[i].candidate->description, error.what()));
+        refits[&candidate] = std::nullopt;
+        warnings_.push_back(
+            fmt::format("{} failed on the whole data, and is left out: {}", candidate.description, error.what()));
       }
       return true;
     });
-    return models;
   }
 
   AutoMlResult conclude(Results trials, const Dataset& layout) {
-    std::vector<Library::Pick> picks = library_.ensemble(std::max(0.0, seconds_left() + 0.05 * budget_) * workers_);
-    std::vector<std::optional<AnyModel>> models = refit(picks);
-    if (std::ranges::none_of(models, [](const auto& model) { return model.has_value(); })) {
-      picks = {{&library_.first(), 1}};
-      models = refit(picks);
+    Refits refits{{&library_.first(), hone::fit(library_.first().estimator, data_)}};
+    const auto has_not_failed = [&](const Candidate& each) { return !refits.contains(&each) || refits.at(&each); };
+    while (!refits.contains(&library_.best(has_not_failed))) {
+      const double seconds = (seconds_left() + 0.05 * budget_) * workers_;
+      refit(library_.best(has_not_failed), library_.ensemble(seconds, has_not_failed), refits);
     }
+    // The weights are chosen again, since they only suit the members together.
+    const std::vector<Library::Pick> picks =
+        library_.ensemble(huge, [&](const Candidate& each) { return refits.contains(&each) && refits.at(&each); });
     double votes = 0;
-    for (std::size_t i = 0; i < picks.size(); ++i) votes += models[i] ? picks[i].votes : 0;
+    for (const Library::Pick& pick : picks) votes += pick.votes;
 
     std::vector<EnsembleMember> unfitted;
     std::vector<EnsembleModel::Member> fitted;
     std::vector<ScoredPipeline> members;
     Eigen::MatrixXd held_out = 0 * library_.first().held_out;
-    for (std::size_t i = 0; i < picks.size(); ++i) {
-      if (!models[i]) continue;
-      const double weight = picks[i].votes / votes;
-      unfitted.push_back({weight, picks[i].candidate->estimator});
-      fitted.push_back({weight, *models[i]});
-      members.push_back(scored(*picks[i].candidate, weight));
-      held_out += weight * picks[i].candidate->held_out;
+    for (const auto& [candidate, its_votes] : picks) {
+      const double weight = its_votes / votes;
+      unfitted.push_back({weight, candidate->estimator});
+      fitted.push_back({weight, *refits.at(candidate)});
+      members.push_back(scored(*candidate, weight));
+      held_out += weight * candidate->held_out;
     }
     if (members.size() == 1 && members.front().description == library_.first().description) warn_of_baseline(trials);
     const AnyEstimator ensemble =
         for_task(task_, [&](auto kind) { return Pipeline{drop_, Ensemble<kind()>{unfitted}}; });
+    AnyModel model{PipelineModel<EnsembleModel>{{{selection_}}, {std::move(fitted), arena_.classes()}},
+                   arena_.classes()};
+    model.layout = layout_of(layout);
     return {.task = task_,
             .estimator = ensemble,
-            .model = {PipelineModel<EnsembleModel>{{{selection_}}, {std::move(fitted), arena_.classes()}},
-                      arena_.classes()},
+            .model = std::move(model),
             .estimate = estimate_error(held_out, arena_.held_out(), arena_.classes()),
             .members = std::move(members),
             .front = front(),

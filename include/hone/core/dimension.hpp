@@ -5,6 +5,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -244,9 +245,18 @@ class Dimension {
 
   template <class = OnUse>
   static std::optional<Coordinate> find_option(const Categories& categories, const Value& wanted) {
-    for (const auto* names : {&categories.labels, &categories.meanings}) {
-      for (std::size_t level = 0; level < names->size(); ++level) {
-        if ((*names)[level] == wanted) return Coordinate::at_level(level);
+    // Failing the very value, the same number of another type will do, or the float that a double would round to.
+    const double size = std::abs(wanted.as<double>().value_or(0));
+    const bool rounds = wanted.kind() == Value::Kind::real && is_finite(size) &&
+                        size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max();
+    const Value rounded = rounds ? Value(static_cast<float>(*wanted.as<double>())) : wanted;
+    for (int pass = 0; pass < 3; ++pass) {
+      for (const auto* names : {&categories.labels, &categories.meanings}) {
+        for (std::size_t level = 0; level < names->size(); ++level) {
+          const Value& name = (*names)[level];
+          if (pass == 0 ? name.is(wanted) : pass == 1 ? name == wanted : name.is(rounded))
+            return Coordinate::at_level(level);
+        }
       }
     }
     return std::nullopt;

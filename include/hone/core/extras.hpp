@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstddef>
+#include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -25,22 +28,21 @@ class Extras {
   // Inlined, it makes g++ 12 warn in users' code about a series that is not there.
   template <class Use = OnUse>
   [[gnu::noinline]] void set(std::string name, Item item) {
-    using Entries = std::vector<Later<Entry, Use>>;
-    if (entries_.use_count() != 1) entries_ = std::make_shared<Entries>(begin(), end());
-    Entries& entries = *entries_;
-    for (auto& entry : entries) {
-      if (entry.first != name) continue;
-      entry.second = std::move(item);
+    if (table_.use_count() != 1) table_ = std::make_shared<Later<Table, Use>>(table_ ? *table_ : Table{});
+    std::vector<Entry>& entries = table_->entries;
+    if (const std::size_t place = place_of(name); place < entries.size()) {
+      entries[place].second = std::move(item);
       return;
     }
     entries.emplace_back(std::move(name), std::move(item));
+    auto& places = table_->places;
+    while (entries.size() > few && places.size() < entries.size())
+      places.emplace(entries[places.size()].first, places.size());
   }
 
   const Item* find(std::string_view name) const {
-    for (const Entry& entry : *this) {
-      if (entry.first == name) return &entry.second;
-    }
-    return nullptr;
+    const Entry* entry = begin() + place_of(name);
+    return entry == end() ? nullptr : &entry->second;
   }
 
   bool contains(std::string_view name) const { return find(name) != nullptr; }
@@ -59,8 +61,8 @@ class Extras {
   }
 
   bool empty() const { return begin() == end(); }
-  const Entry* begin() const { return entries_ ? entries_->data() : nullptr; }
-  const Entry* end() const { return entries_ ? begin() + entries_->size() : nullptr; }
+  const Entry* begin() const { return table_ ? table_->entries.data() : nullptr; }
+  const Entry* end() const { return table_ ? begin() + table_->entries.size() : nullptr; }
 
   template <class = OnUse>
   bool operator==(const Extras& other) const {
@@ -68,7 +70,24 @@ class Extras {
   }
 
  private:
-  std::shared_ptr<std::vector<Entry>> entries_;
+  static constexpr std::size_t few = 32;
+
+  struct Table {
+    std::vector<Entry> entries{};
+    std::map<std::string, std::size_t, std::less<>> places{};  // once there are more than a few
+  };
+
+  // Or their number, if there is none of that name.
+  std::size_t place_of(std::string_view name) const {
+    if (table_ && !table_->places.empty()) {
+      const auto found = table_->places.find(name);
+      return found == table_->places.end() ? table_->entries.size() : found->second;
+    }
+    return detail::to_size(std::find_if(begin(), end(), [&](const Entry& each) { return each.first == name; }) -
+                           begin());
+  }
+
+  std::shared_ptr<Table> table_;
 };
 
 }  // namespace hone

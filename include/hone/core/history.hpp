@@ -1,35 +1,30 @@
 #pragma once
 
 #include <algorithm>
-#include <compare>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <utility>
 #include <vector>
 
+#include <hone/core/leaderboard.hpp>
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/point.hpp>
 #include <hone/core/point_index.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/standing.hpp>
+#include <hone/core/stop_token.hpp>
 
 namespace hone {
 
-// Orders finished trials, best first: complete ones by loss, those that broke a constraint by how much,
-// pruned ones by how far they got, then failures. Ties go to the earlier trial.
-struct Standing {
-  enum class Tier : std::uint8_t { succeeded, infeasible, pruned, failed };
+namespace detail {
 
-  Tier tier = Tier::failed;
-  double shortfall = 0;
-  double loss = 0;
-  std::size_t number = 0;
+// Unwinds a searcher that is still looking for a point when the search has to stop.
+struct SearchStopped {};
 
-  friend std::partial_ordering operator<=>(const Standing&, const Standing&) = default;
-};
+}  // namespace detail
 
 // The problem and every trial so far. This is all that a searcher sees.
 class History {
@@ -49,10 +44,13 @@ class History {
         store_(other.store_),
         finished_(other.finished_),
         pending_(other.pending_),
+        set_aside_(other.set_aside_),
         objectives_(other.objectives_),
-        best_(other.best_),
-        tallies_(other.tallies_) {
-    for (const auto& record : other.records_) add(Record(*record));
+        leaderboard_(other.leaderboard_) {
+    for (const auto& record : other.records_) {
+      records_.push_back(store_(Record(*record)));
+      if (!record->set_aside) index_.insert(*records_.back());
+    }
   }
 
   [[gnu::noinline]] History(History&&) noexcept = default;
@@ -66,7 +64,16 @@ class History {
   std::size_t size() const { return records_.size(); }
   const Record& operator[](std::size_t number) const { return *records_[number]; }
 
-  // Numbers of the complete, pruned and failed trials, in the order in which they ended. It only ever grows.
+  // How far the search has come: the trials that are not set aside. Those that are appear in no list or count below.
+  std::size_t counted() const { return size() - set_aside_.size(); }
+
+  // A trial's number, less the earlier trials that are set aside.
+  std::size_t counted_before(std::size_t number) const {
+    return number -
+           detail::to_size(std::lower_bound(set_aside_.begin(), set_aside_.end(), number) - set_aside_.begin());
+  }
+
+  // Numbers of the complete, pruned and failed trials, in the order in which they ended. In a run it only ever grows.
   const std::vector<std::size_t>& finished() const { return finished_; }
 
   // Numbers of the running trials, and of the interrupted ones, which will run again. Ascending.
@@ -84,47 +91,74 @@ class History {
   }
 
   // By the first objective.
-  Standing standing(const Record& record) const {
-    using enum Standing::Tier;
-    if (record.succeeded()) return {succeeded, 0, loss(record), record.number};
-    if (record.state == TrialState::complete) return {infeasible, record.excess, loss(record), record.number};
-    if (record.state != TrialState::pruned) return {failed, 0, 0, record.number};
-    return {pruned, -detail::to_double(record.curve.back().step), loss(record), record.number};
-  }
+  Standing standing(const Record& record) const { return standing_of(record, problem_->directions.sign()); }
 
-  // By the first objective. With repeats, the first success at the point with the best mean. Null without a success.
-  const Record* best() const { return best_ == none ? nullptr : records_[best_].get(); }
+  // By the first objective. With repeats, the first success at the best point. Null without a success.
+  const Record* best() const { return leaderboard_.best() == Runs::none ? nullptr : &(*this)[leaderboard_.best()]; }
 
-  // The best `count` successes, in order. With repeats, one for each point.
-  template <class = OnUse>
-  std::vector<std::size_t> top(std::size_t count) const {
+  // The successes that compete, ascending. With repeats, the first at each point.
+  std::vector<std::size_t> contenders() const {
     std::vector<std::size_t> numbers;
-    for (std::size_t number = 0; number < size(); ++number) {
-      const Record& trial = *records_[number];
-      if (trial.succeeded() && (!problem_->repeats || tally_of(trial).first_success == number))
-        numbers.push_back(number);
+    for (const auto& trial : records_) {
+      if (trial->succeeded() && (!problem_->repeats || runs_at(*trial).first_success == trial->number))
+        numbers.push_back(trial->number);
     }
-    const auto end = numbers.begin() + detail::to_index(std::min(count, numbers.size()));
-    std::partial_sort(numbers.begin(), end, numbers.end(), [&](std::size_t a, std::size_t b) { return beats(a, b); });
-    numbers.erase(end, numbers.end());
     return numbers;
   }
 
-  // Of a success: the mean over the successes at its point with repeats, and otherwise its own.
-  double mean_loss(const Record& record) const { return problem_->repeats ? tally_of(record).mean_loss : loss(record); }
+  // The best `count` contenders, in order.
+  template <class = OnUse>
+  std::vector<std::size_t> top(std::size_t count) const {
+    std::vector<detail::Merit> merits;
+    for (const std::size_t number : contenders()) merits.push_back(merit(*records_[number]));
+    std::sort(merits.begin(), merits.end());
+    std::vector<std::size_t> numbers;
+    for (std::size_t i = 0; i < std::min(count, merits.size());) {
+      const std::size_t first = i;
+      while (i < merits.size() && merits[first].ties_with(merits[i])) numbers.push_back(merits[i++].number);
+      std::sort(numbers.begin() + detail::to_index(first), numbers.end());
+    }
+    numbers.resize(std::min(count, numbers.size()));
+    return numbers;
+  }
+
+  // Of a success.
+  detail::Merit merit(const Record& record) const {
+    return problem_->repeats ? detail::Leaderboard::merit_of(runs_at(record))
+                             : detail::Merit{0, loss(record), record.number};
+  }
+
+  // With repeats: all that has finished at the point of a trial that is not set aside.
+  const Runs& runs_at(const Record& record) const { return leaderboard_.runs(first_at(record.point)->number); }
+
+  // Of a success: the mean at its point with repeats, and otherwise its own.
+  double mean_loss(const Record& record, std::size_t objective = 0) const {
+    return problem_->repeats ? runs_at(record).mean_losses[objective] : loss(record, objective);
+  }
 
   // The first trial at the point, or null. Pending trials count too, as they do below.
   const Record* first_at(const Point& point) const { return index_.find(point); }
 
   std::size_t times_tried(const Point& point) const {
     const Record* first = first_at(point);
-    return first == nullptr ? 0 : problem_->repeats ? tallies_[first->number].tried : 1;
+    return first == nullptr ? 0 : problem_->repeats ? leaderboard_.started(first->number) : 1;
+  }
+
+  // Whether the point passes the space's `where`. That can be slow or seldom true, so this is where a search that has
+  // to stop leaves its searcher.
+  bool allows(const Point& point) const {
+    if (!problem_->rule) return true;
+    if (stop_ != nullptr && stop_->stop_requested()) throw detail::SearchStopped{};
+    return problem_->rule(point);
   }
 
   // Whether the point may be the next trial.
   [[gnu::noinline]] bool admits(const Point& point) const {
-    return (problem_->repeats || first_at(point) == nullptr) && problem_->allows(point);
+    return (problem_->repeats || first_at(point) == nullptr) && allows(point);
   }
+
+  // For `allows`, while a searcher is at work. Null ends that.
+  void heed(const StopToken* stop) { stop_ = stop; }
 
   // Adds a running trial.
   [[gnu::noinline]] const Record& start(Point point, int worker = 0, Seconds started = {}) {
@@ -134,88 +168,73 @@ class History {
     record.worker = worker;
     record.started = started;
     pending_.push_back(record.number);
-    const Record& first = add(std::move(record));
-    if (problem_->repeats) {
-      tallies_.push_back({});
-      ++tallies_[first.number].tried;
-    }
+    records_.push_back(store_(std::move(record)));
+    index(*records_.back());
     return *records_.back();
   }
 
-  // Runs an interrupted trial again, under its own number.
+  // Runs an interrupted trial again, under its own number. It keeps what it had, in case it goes on from a checkpoint.
   const Record& restart(std::size_t number, int worker, Seconds started) {
     Record& record = *records_[number];
-    assign(record, {});
+    record.state = TrialState::running;
+    record.values = {};
+    record.duration = {};
     record.worker = worker;
     record.started = started;
     return record;
   }
 
-  void report(std::size_t number, Report report) { records_[number]->curve.push_back(report); }
+  // A trial that runs again replaces its earlier curve from this step on.
+  void report(std::size_t number, Report report) {
+    std::vector<Report>& curve = records_[number]->curve;
+    while (!curve.empty() && curve.back().step >= report.step) curve.pop_back();
+    curve.push_back(report);
+  }
 
   // The values of a complete or pruned outcome must be finite.
   [[gnu::noinline]] const Record& finish(std::size_t number, Outcome outcome) {
     Record& record = *records_[number];
-    assign(record, std::move(outcome));
+    static_cast<Outcome&>(record) = std::move(outcome);
     if (record.state == TrialState::interrupted) return record;
     if (const auto place = std::lower_bound(pending_.begin(), pending_.end(), number);
         place != pending_.end() && *place == number)
       pending_.erase(place);
-    finished_.push_back(number);
     if (record.state != TrialState::failed) record.value = record.values[0];
     if (record.state == TrialState::complete) objectives_ = record.values.size();
-    if (record.succeeded()) rank(record);
+    if (!record.set_aside) enter(record);
     return record;
   }
 
- private:
-  static constexpr std::size_t none = ~std::size_t{0};
-
-  // With repeats, one for each trial. The first trial at a point has the point's.
-  struct Tally {
-    std::size_t tried = 0;
-    std::size_t successes = 0;
-    std::size_t first_success = none;
-    double mean_loss = 0;
-    std::size_t leader = none;  // see `rank`
-  };
-
-  [[gnu::noinline]] static void assign(Outcome& to, Outcome&& from) { to = std::move(from); }
-
-  // Returns the first trial at its point.
-  const Record& add(Record&& record) {
-    records_.push_back(store_(std::move(record)));
-    return index_.insert(*records_.back());
-  }
-
-  [[gnu::noinline]] const Tally& tally_of(const Record& record) const {
-    return tallies_[first_at(record.point)->number];
-  }
-
-  [[gnu::noinline]] bool beats(std::size_t a, std::size_t b) const {
-    if (a == none || b == none) return a != none;
-    const double first = mean_loss(*records_[a]);
-    const double second = mean_loss(*records_[b]);
-    return first == second ? a < b : first < second;
-  }
-
-  // A mean can worsen, so with repeats the tallies form a binary tree, in which each knows the best success below it.
-  void rank(const Record& record) {
-    if (!problem_->repeats) {
-      if (beats(record.number, best_)) best_ = record.number;
-      return;
+  // Marks just these trials, and ranks all again. `on_finish` is called after each that counts.
+  // Searchers and pruners digest `finished()` once, so this must come before any of them has looked.
+  [[gnu::cold]] void exclude(const Exclusions& exclusions, const std::function<void()>& on_finish = {}) {
+    for (const auto& record : records_) record->forbidden = false;
+    for (const std::size_t number : exclusions.forbidden) records_[number]->forbidden = true;
+    for (const std::size_t number : exclusions.set_aside) records_[number]->set_aside = true;
+    index_ = {};
+    leaderboard_ = {};
+    set_aside_.clear();
+    for (const auto& record : records_) record->set_aside ? set_aside_.push_back(record->number) : index(*record);
+    std::erase_if(pending_, [&](std::size_t number) { return records_[number]->set_aside; });
+    for (const std::size_t number : std::exchange(finished_, {})) {
+      if (records_[number]->set_aside) continue;
+      enter(*records_[number]);
+      if (on_finish) on_finish();
     }
-    const std::size_t first = first_at(record.point)->number;
-    Tally& tally = tallies_[first];
-    if (++tally.successes == 1) tally.first_success = record.number;
-    const double count = detail::to_double(tally.successes);
-    tally.mean_loss += loss(record) / count - tally.mean_loss / count;
-    for (std::size_t node = first + 1; node > 0; node /= 2) {
-      best_ = tallies_[node - 1].first_success;
-      for (std::size_t child = 2 * node; child <= std::min(2 * node + 1, tallies_.size()); ++child) {
-        if (beats(tallies_[child - 1].leader, best_)) best_ = tallies_[child - 1].leader;
-      }
-      tallies_[node - 1].leader = best_;
+  }
+
+ private:
+  void index(const Record& record) {
+    const Record& first = index_.insert(record);
+    if (problem_->repeats) leaderboard_.count_start(first.number);
+  }
+
+  void enter(const Record& record) {
+    finished_.push_back(record.number);
+    if (problem_->repeats) {
+      leaderboard_.add_run(first_at(record.point)->number, record, problem_->directions);
+    } else if (record.succeeded()) {
+      leaderboard_.add(merit(record));
     }
   }
 
@@ -224,10 +243,11 @@ class History {
   std::vector<std::shared_ptr<Record>> records_;
   std::vector<std::size_t> finished_;
   std::vector<std::size_t> pending_;
+  std::vector<std::size_t> set_aside_;
   std::size_t objectives_ = 0;
-  std::size_t best_ = none;
   detail::PointIndex index_;
-  std::vector<Tally> tallies_;
+  detail::Leaderboard leaderboard_;
+  const StopToken* stop_ = nullptr;
 };
 
 }  // namespace hone

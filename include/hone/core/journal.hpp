@@ -21,6 +21,12 @@ class TrialLog {
   // If `batch` is not 0, the outcome counts only once its batch of that many trials is over.
   virtual void finished(std::size_t number, const Outcome& outcome, std::size_t batch) = 0;
 
+  // On resuming, if they have changed. A resumed study works them out again, so only a reader needs them kept.
+  virtual void excluded(const Exclusions& /*exclusions*/) {}
+
+  // When the search is over. Throws unless all that it has heard is safely stored.
+  virtual void flush() {}
+
   // In a forked child, which must let go of what the parent owns.
   virtual void abandon() {}
 };

@@ -44,11 +44,12 @@ class Ledger {
     }
   }
 
-  bool holds(std::size_t number) const {
+  // What is known of a trial, also while its batch holds that back.
+  const Outcome& outcome(std::size_t number) const {
     for (const auto& each : held_) {
-      if (each->number == number) return true;
+      if (each->number == number) return *each;
     }
-    return false;
+    return (*history_)[number];
   }
 
  private:

@@ -34,4 +34,22 @@ std::vector<T> permuted(const std::vector<T>& items, const std::vector<std::size
 
 inline std::vector<double> sorted(const std::vector<double>& values) { return permuted(values, order_of(values)); }
 
+// Of at least one value. Halving first keeps the mean of the middle two from overflowing.
+[[gnu::noinline]] inline double median_of(std::vector<double> values) {
+  const auto upper = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), upper, values.end());
+  return values.size() % 2 == 1 ? *upper : *std::max_element(values.begin(), upper) / 2 + *upper / 2;
+}
+
+// From 0, with ties sharing the mean of their ranks.
+inline std::vector<double> mid_ranks(const std::vector<double>& values) {
+  const std::vector<std::size_t> order = order_of(values);
+  std::vector<double> ranks(values.size());
+  for (std::size_t first = 0, end = 0; first < order.size(); first = end) {
+    for (++end; end < order.size() && values[order[end]] == values[order[first]];) ++end;
+    for (std::size_t i = first; i < end; ++i) ranks[order[i]] = static_cast<double>(first + end - 1) / 2;
+  }
+  return ranks;
+}
+
 }  // namespace hone::detail

@@ -44,11 +44,13 @@ struct Outcome {
   Extras extras{};
   double excess = -huge;  // the most by which a measured constraint passed its limit, as a share of the limit
   Seconds duration{};
+  std::string broken{};   // the name of that constraint, if it did pass its limit
+  bool given = false;     // it came with a starting point, and this study did not evaluate it
+  bool gave_up = false;   // the failure made a streak so long that the search ended
+  bool unheeded = false;  // there was a pruner, but the objective never asked whether to stop
 
   bool feasible() const { return excess <= 0; }
-
-  // Only such a trial can be the best.
-  bool succeeded() const { return state == TrialState::complete && feasible(); }
+  bool measured_a_constraint() const { return excess != -huge; }
 };
 
 struct Record : Outcome {
@@ -57,6 +59,19 @@ struct Record : Outcome {
   double value = not_a_number;  // the first of `values`, if the trial is complete or pruned
   Seconds started{};            // since the study began
   int worker = 0;
+  bool forbidden = false;  // the space's `where` has come to rule its point out
+  bool set_aside = false;  // it says nothing about its point, and counts for nothing: see docs/journal.md
+
+  // Only such a trial can be the best. standing.hpp has the whole rule.
+  bool succeeded() const { return state == TrialState::complete && feasible() && !forbidden; }
+};
+
+// The trials that a resumed study has marked, by number.
+struct Exclusions {
+  std::vector<std::size_t> set_aside{};
+  std::vector<std::size_t> forbidden{};
+
+  friend bool operator==(const Exclusions&, const Exclusions&) = default;
 };
 
 }  // namespace hone

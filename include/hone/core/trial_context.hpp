@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <cmath>
 #include <cstddef>
@@ -31,7 +32,7 @@ class Supervisor {
  public:
   virtual ~Supervisor() = default;
 
-  // True if the trial should be pruned.
+  // True if the trial should be pruned before it reports again.
   virtual bool report(std::size_t number, Report report) = 0;
   virtual bool stop_requested() = 0;
 };
@@ -74,16 +75,17 @@ class TrialContext {
       detail::fail("step {} was reported after step {}, but steps must rise", step, outcome_.curve.back().step);
     }
     outcome_.curve.push_back({step, value});
-    pruned_ = supervisor_->report(number_, {step, value}) || pruned_;
+    pruned_ = supervisor_->report(number_, {step, value});
   }
 
   // True once the pruner has given the trial up or the search is stopping. The objective should then return:
   // its result counts as cut short, and cannot win. A trial that never asks is never cut short.
+  // Any thread may ask, while another reports.
   bool stop_requested() {
-    if (outcome_.state == TrialState::running && pruned_) outcome_.state = TrialState::pruned;
-    if (outcome_.state == TrialState::running && supervisor_->stop_requested())
-      outcome_.state = TrialState::interrupted;
-    return outcome_.state != TrialState::running;
+    if (!asked_) asked_ = true;
+    if (state_ == TrialState::running && pruned_) state_ = TrialState::pruned;
+    if (state_ == TrialState::running && supervisor_->stop_requested()) state_ = TrialState::interrupted;
+    return state_ != TrialState::running;
   }
 
   // Keeps a named extra result with the trial.
@@ -102,24 +104,25 @@ class TrialContext {
     detail::require(is_finite(measured) && is_finite(limit),
                     "constraint '{}' is {} with limit {}, but both must be finite", name, measured, limit);
     const double share = (measured - limit) / (limit == 0 ? 1 : std::abs(limit));
+    if (share > std::max(outcome_.excess, 0.0)) outcome_.broken = name;
     outcome_.excess = std::max(outcome_.excess, std::min(share, huge));
     set(std::move(name), measured);
   }
 
   // For the study and for executors: ends the trial with what the objective returned.
   Outcome conclude(Values values) && {
-    if (outcome_.state == TrialState::pruned) values = {outcome_.curve.back().value};
+    if (state_ == TrialState::pruned) values = {outcome_.curve.back().value};
     outcome_.values = std::move(values);
-    if (outcome_.state == TrialState::interrupted) return close(TrialState::interrupted);
+    if (state_ == TrialState::interrupted) return close(TrialState::interrupted);
     outcome_.error = detail::fault_in(outcome_.values);
     if (!outcome_.error.empty()) return close(TrialState::failed);
-    return close(outcome_.state == TrialState::pruned ? TrialState::pruned : TrialState::complete);
+    return close(state_ == TrialState::pruned ? TrialState::pruned : TrialState::complete);
   }
 
   // Likewise, with what it threw. Throwing is a fair way to answer a stop request.
   Outcome fail(std::string message) && {
-    const bool cut_short = outcome_.state == TrialState::interrupted ||
-                           (outcome_.state == TrialState::pruned && is_finite(outcome_.curve.back().value));
+    const bool cut_short =
+        state_ == TrialState::interrupted || (state_ == TrialState::pruned && is_finite(outcome_.curve.back().value));
     if (cut_short) return std::move(*this).conclude({});
     outcome_.error = std::move(message);
     return close(TrialState::failed);
@@ -128,6 +131,7 @@ class TrialContext {
  private:
   Outcome close(TrialState state) {
     outcome_.state = state;
+    outcome_.unheeded = !asked_;
     outcome_.duration = std::chrono::steady_clock::now() - began_;
     return std::move(outcome_);
   }
@@ -138,7 +142,9 @@ class TrialContext {
   int threads_;
   Supervisor* supervisor_;
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  bool pruned_ = false;
+  std::atomic<bool> pruned_ = false;
+  std::atomic<bool> asked_ = false;
+  std::atomic<TrialState> state_ = TrialState::running;  // until it has been told to stop
   Outcome outcome_;
 };
 

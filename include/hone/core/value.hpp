@@ -110,6 +110,13 @@ class Value {
   // For messages, where 1 and "1" must look different.
   std::string quoted() const { return is_text() ? fmt::format("\"{}\"", text_) : text(); }
 
+  // Like ==, but NaN is itself, and the two zeros differ. Options are told apart this way.
+  bool is(const Value& other) const {
+    if (kind_ != other.kind_) return false;
+    const auto nan = [](const Value& each) { return each.kind_ == Kind::real && is_nan(*each.as<double>()); };
+    return (bits_ == other.bits_ && text_ == other.text_) || (nan(*this) && nan(other));
+  }
+
   friend bool operator==(const Value& a, const Value& b) {
     if (a.kind_ == b.kind_ && a.kind_ != Kind::real) return a.bits_ == b.bits_ && a.text_ == b.text_;
     const auto number = a.as<double>();

@@ -25,6 +25,7 @@
 #include <hone/data/csv_table.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/matrix.hpp>
+#include <hone/data/recode.hpp>
 
 namespace hone {
 namespace detail {
@@ -56,22 +57,21 @@ class CsvReader {
       columns.push_back(std::move(column));
     };
     Eigen::VectorXd groups;
-    if (target_) add(like_ != nullptr ? with_levels(*target_, like_->class_names) : as_found(*target_), data.y);
+    if (target_) add(target_column(), data.y);
     if (weights_) add({.index = *weights_, .kind = ColumnKind::numbers}, data.weights);
     if (groups_) add({.index = *groups_, .kind = ColumnKind::categories}, groups);
     CsvColumnReader(table_, options_->decimal).read(columns);
 
+    data.columns.reserve(feature_count);
     for (std::size_t i = 0; i < feature_count; ++i) {
       data.columns.push_back(like_ != nullptr
                                  ? like_->columns[i]
                                  : ColumnInfo{table_.name(columns[i].index), std::move(columns[i].levels)});
     }
     if (target_) {
-      check_present(*target_, data.y,
-                    "is missing, and every row needs a target: set `skip_unlabelled` to drop such rows");
       data.target_name = table_.name(*target_);
       data.class_names = std::move(columns[feature_count].levels);
-      if (!forced_text_[*target_]) check_spellings(data);
+      finish_target(data);
     } else if (like_ != nullptr) {
       data.target_name = like_->target_name;
       data.class_names = like_->class_names;
@@ -116,6 +116,24 @@ class CsvReader {
     return {.index = index, .kind = forced_text_[index] ? ColumnKind::categories : ColumnKind::detected};
   }
 
+  // A file that is read like another may be only for predicting on, unless the options name its target.
+  CsvColumn target_column() const {
+    CsvColumn column = like_ != nullptr ? with_levels(*target_, like_->class_names) : as_found(*target_);
+    column.is_target = true;
+    column.forgiving = !options_->target;
+    return column;
+  }
+
+  void finish_target(Dataset& data) const {
+    if (options_->target) {
+      check_present(*target_, data.y,
+                    "is missing, and every row needs a target: set `skip_unlabelled` to drop such rows");
+    }
+    if (forced_text_[*target_] || data.class_names.empty()) return;
+    if (like_ != nullptr) recode_classes(like_->class_names, data);
+    if (options_->target) check_spellings(data);
+  }
+
   static CsvColumn with_levels(std::size_t index, const std::vector<std::string>& levels) {
     return {.index = index, .kind = levels.empty() ? ColumnKind::numbers : ColumnKind::categories, .levels = levels};
   }
@@ -150,15 +168,11 @@ class CsvReader {
     }
   }
 
-  // "Good" or "good." beside "good" is a slip far more often than a class of its own.
   void check_spellings(const Dataset& data) const {
     const std::size_t known = like_ != nullptr ? like_->class_names.size() : 0;
     std::unordered_map<std::string, std::size_t> codes;
     for (std::size_t code = 0; code < data.class_names.size(); ++code) {
-      std::string key = data.class_names[code];
-      std::ranges::transform(key, key.begin(), loosen);
-      if (key.ends_with('.')) key.pop_back();
-      const auto [first, is_new] = codes.emplace(std::move(key), code);
+      const auto [first, is_new] = codes.emplace(loose_class_name(data.class_names[code]), code);
       if (is_new || code < known) continue;
       const auto labels = as_span(data.y);
       const auto rows_of = [&](std::size_t of) { return std::ranges::count(labels, to_double(of)); };
@@ -243,7 +257,8 @@ Dataset read_csv(const std::filesystem::path& path, const CsvOptions& options = 
   return detail::read_csv(path, options, nullptr);
 }
 
-// Reads the columns of `first` by name, with the same codes. An unseen category is missing. The target may be absent.
+// Reads the columns of `first` by name, with the same codes. An unseen category is missing. Every row is kept, and
+// its target may be absent or unreadable, unless the options name the target.
 template <class = OnUse>
 Dataset read_csv_like(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options = {}) {
   return detail::read_csv(path, options, &first);

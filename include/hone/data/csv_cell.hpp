@@ -17,6 +17,7 @@
 
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/data/names.hpp>
 
 namespace hone::detail {
 
@@ -47,17 +48,6 @@ inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
 inline std::string_view trim_blanks(std::string_view text) {
   const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
   return text.empty() || (is_plain(text.front()) && is_plain(text.back())) ? text : strip_blanks(text);
-}
-
-// Drops what people vary in typing a name: ASCII case, and a space for an underscore. No locale is involved.
-constexpr char loosen(char c) { return c == '_' ? ' ' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
-
-inline bool equal_loosely(std::string_view a, std::string_view b) {
-  if (a.size() != b.size()) return false;
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    if (loosen(a[i]) != loosen(b[i])) return false;
-  }
-  return true;
 }
 
 // "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
@@ -113,6 +103,7 @@ inline bool skip_thousands_mark(std::string_view& text, char decimal) {
 }
 
 // A number with the given decimal mark, whose thousands may be marked too: 1,234.5 or 1.234,5 or 1 234,5.
+// Commas may also group as in India, by twos before the last three: 12,34,567.5.
 inline std::optional<double> parse_number(std::string_view text, char decimal) {
   if (text.empty() || (text.front() >= 'A' && text.front() <= 'z')) return std::nullopt;
   if (decimal == '.') {
@@ -136,8 +127,19 @@ inline std::optional<double> parse_number(std::string_view text, char decimal) {
   const bool leading_zero = text.starts_with('0');
   const std::size_t first_group = take_digits();
   if (first_group == 0 && !text.starts_with(decimal)) return std::nullopt;
-  while (skip_thousands_mark(text, decimal)) {
-    if (leading_zero || first_group > 3 || take_digits() != 3) return std::nullopt;
+  bool western = !leading_zero && first_group <= 3;
+  bool indian = !leading_zero && first_group <= 2;
+  for (std::size_t group = 0;;) {
+    const bool at_comma = text.starts_with(',');
+    if (!skip_thousands_mark(text, decimal)) {
+      if (group == 2) return std::nullopt;
+      break;
+    }
+    indian &= at_comma && group != 3;
+    group = take_digits();
+    western &= group == 3;
+    indian &= group == 2 || group == 3;
+    if (!western && !indian) return std::nullopt;
   }
   if (skip_prefix(text, {&decimal, 1})) plain += '.';
   return parse_plain_number(plain += text);
@@ -145,12 +147,22 @@ inline std::optional<double> parse_number(std::string_view text, char decimal) {
 
 inline bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
+// The digits of a number's whole part, which a double may round. None if it has an exponent, and so is rounded already.
+inline std::string whole_digits(std::string_view number, char decimal) {
+  std::string digits;
+  if (number.find_first_of("eE") != std::string_view::npos) return digits;
+  for (const char c : number.substr(0, number.find(decimal))) {
+    if (is_digit(c) && (c != '0' || !digits.empty())) digits += c;
+  }
+  return digits;
+}
+
 // Such as $5, 12% or (3.50). Taking these for categories would be a silent mistake.
 template <class = OnUse>
 bool is_decorated_number(std::string_view text) {
   std::string bare;
   while (!text.empty()) {
-    constexpr std::array signs{"$", "%", "(", ")", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5"};
+    constexpr std::array signs{"$", "%", "(", ")", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5", "\xE2\x82\xB9"};
     if (std::ranges::none_of(signs, [&](std::string_view sign) { return skip_prefix(text, sign); })) {
       bare += text.front();
       text.remove_prefix(1);

@@ -8,12 +8,15 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/csv_table.hpp>
+#include <hone/data/names.hpp>
+#include <hone/data/recode.hpp>
 
 namespace hone::detail {
 
@@ -26,6 +29,8 @@ struct CsvColumn {
   ColumnKind kind = ColumnKind::detected;
   std::vector<std::string> levels{};  // if given, they keep their codes
   bool accepts_new_levels = true;     // if not, a new level is read as missing
+  bool is_target = false;
+  bool forgiving = false;  // a cell that cannot be read as a number is missing, and no error
 };
 
 template <class = OnUse>
@@ -46,15 +51,20 @@ class CsvColumnReader {
     Marks file;
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].kind != ColumnKind::categories) settle_kind(columns[i], surveys[i]);
-      if (columns[i].kind != ColumnKind::numbers) continue;
+      if (columns[i].kind == ColumnKind::categories) continue;
       file.point |= surveys[i].only_point.has_value();
       file.comma |= surveys[i].only_comma.has_value();
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
       if (columns[i].kind == ColumnKind::categories) {
         read_categories(columns[i]);
-      } else if (!decimal_ && decimal_mark(columns[i], surveys[i], file) == ',') {
-        read_with_decimal_comma(columns[i]);
+        continue;
+      }
+      try {
+        finish_numbers(columns[i], surveys[i], file);
+      } catch (const Error&) {
+        if (!columns[i].forgiving) throw;
+        std::ranges::fill(columns[i].values, not_a_number);
       }
     }
   }
@@ -101,11 +111,9 @@ class CsvColumnReader {
     }
   }
 
+  // A column of numbers stays `detected`, as they may yet prove to be identifiers.
   void settle_kind(CsvColumn& column, const Survey& survey) const {
-    if (!survey.word) {
-      column.kind = ColumnKind::numbers;
-      return;
-    }
+    if (!survey.word || column.forgiving) return;
     if (column.kind == ColumnKind::numbers) table_->reject(*survey.word, column.index, "is not a finite number");
     if (survey.numbers >= survey.words || is_decorated_number(table_->cell(*survey.word, column.index))) {
       table_->reject(*survey.word, column.index,
@@ -113,6 +121,47 @@ class CsvColumnReader {
                      "`categorical` or `drop`");
     }
     column.kind = ColumnKind::categories;
+  }
+
+  void finish_numbers(CsvColumn& column, const Survey& survey, const Marks& file) const {
+    const char decimal = decimal_ ? *decimal_ : decimal_mark(column, survey, file);
+    if (!decimal_ && decimal == ',') read_with_decimal_comma(column);
+    const LongNumbers found = long_numbers(column, decimal);
+    if (column.kind == ColumnKind::detected) {
+      if (found.merged || (column.is_target && found.any && looks_like_classes(column)))
+        read_categories(column, /*among_numbers=*/true);
+    } else if (found.merged) {
+      table_->reject(*found.merged, column.index,
+                     "has too many digits to be told from a number above it. If the column holds identifiers, list it "
+                     "in `categorical` when reading the training file");
+    }
+  }
+
+  // Whole numbers from 2^53 on, where a double has gaps.
+  struct LongNumbers {
+    bool any = false;
+    std::optional<std::size_t> merged;  // the first row that rounds to the same double as another number
+  };
+
+  LongNumbers long_numbers(const CsvColumn& column, char decimal) const {
+    std::unordered_map<double, std::string> digits_of;
+    for (std::size_t row = 0; row < table_->rows(); ++row) {
+      const double value = column.values[row];
+      if (magnitude_bits(value) < magnitude_bits(0x1p53) || is_nan(value)) continue;
+      const std::string digits = whole_digits(table_->cell(row, column.index), decimal);
+      if (!digits.empty() && digits_of.try_emplace(value, digits).first->second != digits) return {true, row};
+    }
+    return {!digits_of.empty(), std::nullopt};
+  }
+
+  // Few values, or values that mostly recur.
+  static bool looks_like_classes(const CsvColumn& column) {
+    constexpr std::size_t few = 10;
+    std::unordered_set<double> distinct;
+    for (const double value : column.values) {
+      if (!is_nan(value)) distinct.insert(value);
+    }
+    return distinct.size() <= std::max(few, column.values.size() / 2);
   }
 
   // A column's own cells decide, then those of the other columns.
@@ -140,15 +189,20 @@ class CsvColumnReader {
   }
 
   // New levels take the next codes in sorted order, so that the order of the rows does not matter.
-  void read_categories(CsvColumn& column) const {
+  void read_categories(CsvColumn& column, bool among_numbers = false) const {
     std::unordered_map<std::string_view, double> codes;
     for (const std::string& level : column.levels) codes.emplace(level, to_double(codes.size()));
     std::vector<std::string_view> fresh;
+    std::optional<NameIndex> lookalikes;
     std::vector<const double*> code_of_row(table_->rows());
     for (std::size_t row = 0; row < table_->rows(); ++row) {
       const std::string_view text = table_->cell(row, column.index);
       const auto [entry, is_new] = codes.try_emplace(text, not_a_number);
-      if (is_new && column.accepts_new_levels && !table_->is_missing(text, false)) fresh.push_back(text);
+      if (is_new && column.accepts_new_levels && !table_->is_missing(text, among_numbers)) fresh.push_back(text);
+      if (is_new && !column.accepts_new_levels) {
+        if (!lookalikes) lookalikes.emplace(column.levels, plain_letters);
+        entry->second = code_in(*lookalikes, text);
+      }
       code_of_row[row] = &entry->second;
     }
     std::ranges::sort(fresh);

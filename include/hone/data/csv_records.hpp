@@ -19,7 +19,8 @@
 
 namespace hone::detail {
 
-// The records that are not blank. Cells are unquoted and trimmed.
+// Cells are unquoted and trimmed. The records that are not blank are numbered first, so that a search for the table
+// meets only those. The blank ones follow, and have no cells.
 class CsvRecords {
  public:
   static constexpr std::size_t max_bytes = std::numeric_limits<std::uint32_t>::max() - 1;
@@ -33,12 +34,19 @@ class CsvRecords {
     constexpr std::size_t sample_bytes = 1 << 16;
     const std::size_t start = at_;
     while (at_ < std::min(text_.size(), start + sample_bytes)) read_record();
-    cells_.reserve(cells_.size() * ((text_.size() - start) / sample_bytes + 1) * 9 / 8);
+    if (at_ < text_.size()) {
+      const double samples_left = to_double(text_.size() - at_) / to_double(at_ - start);
+      cells_.reserve(to_size(to_double(cells_.size()) * (1 + samples_left) * 9 / 8));
+    }
     prefer_huge_pages(cells_.data(), cells_.capacity() * sizeof(Extent));
     while (at_ < text_.size()) read_record();
+    lines_.insert(lines_.end(), blank_lines_.begin(), blank_lines_.end());
+    starts_.resize(lines_.size() + 1, cells_.size());
   }
 
-  std::size_t size() const { return lines_.size(); }
+  std::size_t size() const { return lines_.size() - blank_lines_.size(); }
+  std::size_t size_with_blanks() const { return lines_.size(); }
+  bool blank_has_delimiter(std::size_t record) const { return delimited_blanks_[record - size()]; }
   char delimiter() const { return delimiter_; }
   std::size_t line(std::size_t record) const { return lines_[record]; }
   std::size_t width(std::size_t record) const { return starts_[record + 1] - starts_[record]; }
@@ -98,7 +106,11 @@ class CsvRecords {
       at_ += more;
     }
     skip_line_end();
-    if (blank) return cells_.resize(starts_.back());
+    if (blank) {
+      blank_lines_.push_back(first_line);
+      delimited_blanks_.push_back(cells_.size() - starts_.back() > 1);
+      return cells_.resize(starts_.back());
+    }
     starts_.push_back(cells_.size());
     lines_.push_back(first_line);
   }
@@ -146,6 +158,8 @@ class CsvRecords {
   std::vector<Extent> cells_;
   std::vector<std::size_t> starts_{0};
   std::vector<std::size_t> lines_;
+  std::vector<std::size_t> blank_lines_;
+  std::vector<bool> delimited_blanks_;
   std::string fault_;
 };
 

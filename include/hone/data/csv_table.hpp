@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -16,17 +15,9 @@
 #include <hone/data/csv_cell.hpp>
 #include <hone/data/csv_options.hpp>
 #include <hone/data/csv_records.hpp>
+#include <hone/data/names.hpp>
 
 namespace hone::detail {
-
-// Users' text as a message shows it: short, and on one line.
-inline std::string excerpt(std::string_view text) {
-  std::size_t end = std::min<std::size_t>(text.size(), 60);
-  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
-  std::string shown(text.substr(0, end));
-  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
-  return fmt::format("'{}{}'", shown, end < text.size() ? "..." : "");
-}
 
 class CsvTable {
  public:
@@ -37,10 +28,15 @@ class CsvTable {
     const std::size_t top = find_top(options, known_name);
     has_header_ = options.header ? *options.header : holds(top, known_name) || is_header(top, !known_name.empty());
     for (std::size_t record = top + has_header_; record < records_.size(); ++record) rows_.push_back(record);
-    require(!rows_.empty(), "it has a header and no rows");
     name_columns(top);
     check_widths(top);
+    // A blank row has no target, weight or group to learn from. In a file to predict on, it is owed its answer.
+    if (!options.target && !options.weights && !options.groups) add_blank_rows(top);
+    require(!rows_.empty(), "it has a header and no rows");
   }
+
+  CsvTable(const CsvTable&) = delete;  // the index points into the names
+  CsvTable& operator=(const CsvTable&) = delete;
 
   std::size_t rows() const { return rows_.size(); }
   std::size_t columns() const { return names_.size(); }
@@ -71,15 +67,11 @@ class CsvTable {
 
   template <class = OnUse>
   std::optional<std::size_t> find(std::string_view wanted) const {
-    wanted = trim_blanks(wanted);
-    if (const auto exact = places_.find(std::string(wanted)); exact != places_.end()) return exact->second;
-    std::optional<std::size_t> found;
-    for (std::size_t column = 0; column < columns(); ++column) {
-      if (!equal_loosely(names_[column], wanted)) continue;
-      if (found) fail("{} could mean column {} or column {}", excerpt(wanted), *found + 1, column + 1);
-      found = column;
-    }
-    return found;
+    const auto match = index_->find(trim_blanks(wanted));
+    if (!match) return std::nullopt;
+    if (match->rival)
+      fail("{} could mean column {} or column {}", excerpt(wanted), match->place + 1, *match->rival + 1);
+    return match->place;
   }
 
   template <class = OnUse>
@@ -91,14 +83,11 @@ class CsvTable {
       return to_size(place);
     }
     if (const auto found = find(key.name)) return *found;
-    constexpr std::size_t most_shown = 20;
-    std::string listed = excerpt(names_.front());
-    for (std::size_t i = 1; i < std::min(columns(), most_shown); ++i) listed += ", " + excerpt(names_[i]);
-    fail("it has no column named {}. {} {}{}", excerpt(key.name),
+    fail("it has no column named {}. {} {}", excerpt(key.name),
          columns() == 1 ? "Set `delimiter`, as only one column was found:"
          : has_header_  ? "Its columns are"
                         : "It has no header, so its columns are",
-         listed, columns() > most_shown ? "..." : "");
+         excerpts(names_));
   }
 
  private:
@@ -204,12 +193,24 @@ class CsvTable {
       margins_.push_back(blank || (unnamed && leading));
       leading &= blank;
       names_.push_back(unnamed ? fmt::format("column{}", column + 1) : std::string(given(column)));
-      const auto [first, is_new] = places_.emplace(names_.back(), column);
-      if (!is_new) {
-        fail("line {}: columns {} and {} are both named {}", records_.line(top), first->second + 1, column + 1,
-             excerpt(names_.back()));
+    }
+    index_.emplace(names_);
+    for (const std::string& name : names_) {
+      if (const auto [first, second] = *index_->find(name); second) {
+        fail("line {}: columns {} and {} are both named {}", records_.line(top), first + 1, *second + 1, excerpt(name));
       }
     }
+  }
+
+  // A line of bare delimiters is a row of missing cells, and so is an empty line in a file of one column.
+  void add_blank_rows(std::size_t top) {
+    const std::size_t above = has_header_ ? records_.line(top) : top > 0 ? records_.line(top - 1) : 0;
+    const std::size_t filled = rows_.size();
+    for (std::size_t record = records_.size(); record < records_.size_with_blanks(); ++record) {
+      if (records_.line(record) > above && (records_.blank_has_delimiter(record) || records_.width(top) == 1))
+        rows_.push_back(record);
+    }
+    if (rows_.size() > filled) std::ranges::sort(rows_, {}, [&](std::size_t record) { return records_.line(record); });
   }
 
   void check_widths(std::size_t top) const {
@@ -229,7 +230,7 @@ class CsvTable {
   bool has_header_ = false;
   std::vector<std::size_t> rows_;
   std::vector<std::string> names_;
-  std::unordered_map<std::string, std::size_t> places_;
+  std::optional<NameIndex> index_;
   std::vector<bool> margins_;
 };
 

@@ -23,6 +23,10 @@ struct ColumnInfo {
   std::vector<std::string> levels{};  // what the codes 0, 1, 2... stand for; empty for a column of numbers
 
   bool is_categorical() const { return !levels.empty(); }
+
+  // Two codes are as good as a flag. More have an order and distances that mean nothing.
+  bool needs_encoding() const { return levels.size() > 2; }
+
   bool operator==(const ColumnInfo&) const = default;
 };
 
@@ -74,12 +78,18 @@ inline void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen:
   require(x.cols() == expected, "{}: x has {} columns, where {} are due", owner, x.cols(), expected);
 }
 
+inline void check_described(const Dataset& data) {
+  require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
+          "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
+}
+
 // What every supervised fit needs, whatever the model.
 inline void check_targets(Eigen::Index rows, const Eigen::VectorXd& y, const Eigen::VectorXd& weights) {
   require(rows > 0, "the data has no rows");
   require(y.size() > 0, "the data has no target: y is empty");
   check_length("y", y.size(), rows);
-  for (Eigen::Index i = 0; i < rows; ++i) require(is_finite(y[i]), "y is {} in row {}, but must be finite", y[i], i);
+  for (Eigen::Index i = 0; i < rows; ++i)
+    require(is_finite(y[i]), "y is {} in row {}, but must be finite: only prediction does without a target", y[i], i);
   if (weights.size() == 0) return;
   check_length("weights", weights.size(), rows);
   for (Eigen::Index i = 0; i < rows; ++i) {

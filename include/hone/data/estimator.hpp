@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <functional>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -11,6 +12,8 @@
 #include <hone/core/error.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/names.hpp>
+#include <hone/data/recode.hpp>
 #include <hone/data/shared_work.hpp>
 
 namespace hone {
@@ -67,6 +70,10 @@ concept Classifier = Estimator<E> && E::task == TaskKind::classification;
 template <class E>
 concept TakesWeights = (FitsWeights<E> || FitsDataset<E> || SharesWork<E>) && !requires { requires !E::takes_weights; };
 
+// An estimator or step that does arithmetic on its columns declares `static constexpr bool takes_categories = false;`.
+template <class E>
+concept TakesCategories = !requires { requires !E::takes_categories; };
+
 // For each row, what a model fitted on all the others says of it.
 struct LeftOut {
   Eigen::VectorXd predicted{};
@@ -105,18 +112,28 @@ constexpr bool explain_estimator() {
   return Estimator<E>;
 }
 
-template <Estimator E>
-void check_takes_weights(const Dataset& data) {
-  require(data.weights.size() == 0 || TakesWeights<E>,
-          "the data has weights, but the estimator has no fit(x, y, weights) to use them");
+inline void check_encoded(std::string_view owner, const Dataset& data) {
+  for (const ColumnInfo& column : data.columns) {
+    if (!column.needs_encoding()) continue;
+    fail(
+        "column {} holds {} categories, whose codes {} would take for quantities: put a OneHotEncoder before it, in a "
+        "Pipeline",
+        excerpt(column.name), column.levels.size(), owner);
+  }
 }
 
-}  // namespace detail
-
-// Calls the most capable `fit` that the estimator has.
+// Whatever the estimator's settings, and whichever rows it is given.
 template <Estimator E>
-auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
-  detail::check_takes_weights<E>(data);
+void check_takes(const Dataset& data) {
+  require(data.weights.size() == 0 || TakesWeights<E>,
+          "the data has weights, but the estimator has no fit(x, y, weights) to use them");
+  if constexpr (!TakesCategories<E>) check_encoded("the estimator", data);
+}
+
+// For a model that is shown only rows of the same data set, as in a fold, and so needs no copy of its names.
+template <Estimator E>
+auto fit_without_layout(const E& estimator, const Dataset& data, SharedWork& shared) {
+  check_takes<E>(data);
   if constexpr (SharesWork<E>) {
     return estimator.fit(data, shared);
   } else if constexpr (FitsDataset<E>) {
@@ -130,6 +147,20 @@ auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
     }
   } else {
     return estimator.fit(data.x, data.y);
+  }
+}
+
+}  // namespace detail
+
+// Calls the most capable `fit` that the estimator has. A model with a `Dataset layout` is told the names and codes.
+template <Estimator E>
+auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
+  if constexpr (detail::HasLayout<decltype(detail::fit_without_layout(estimator, data, shared))>) {
+    auto model = detail::fit_without_layout(estimator, data, shared);
+    model.layout = layout_of(data);
+    return model;
+  } else {
+    return detail::fit_without_layout(estimator, data, shared);
   }
 }
 

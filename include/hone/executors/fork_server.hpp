@@ -1,13 +1,19 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
+#include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
+#include <fcntl.h>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <sys/wait.h>
+#include <thread>
 #include <unistd.h>
 #include <utility>
 #ifdef __linux__
@@ -17,9 +23,35 @@
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/posix.hpp>
+#include <hone/executors/inherited_files.hpp>
 #include <hone/executors/socket.hpp>
 
 namespace hone::detail {
+
+// How a child has ended, as waitpid tells it.
+struct ExitStatus {
+  int code = SIGKILL;
+
+  // By a signal that people and job schedulers send to end a program.
+  bool was_terminated() const {
+    return WIFSIGNALED(code) && (WTERMSIG(code) == SIGTERM || WTERMSIG(code) == SIGINT || WTERMSIG(code) == SIGHUP);
+  }
+
+  std::string text() const {
+    if (WIFEXITED(code)) return fmt::format("exited with code {}", WEXITSTATUS(code));
+    return fmt::format("was killed by signal {} ({})", WTERMSIG(code), signal_name(WTERMSIG(code)));
+  }
+
+ private:
+  static std::string signal_name(int signal) {
+    for (const auto& [number, name] : {std::pair{SIGSEGV, "SIGSEGV, a segmentation fault"},
+                                       {SIGABRT, "SIGABRT, an abort"},
+                                       {SIGKILL, "SIGKILL, perhaps for lack of memory"}}) {
+      if (signal == number) return name;
+    }
+    return ::strsignal(signal);
+  }
+};
 
 // A helper process that forks every worker. It is forked once and stays single-threaded, so a replacement starts
 // from the same clean state as the first workers did. When its parent goes, for whatever reason, it kills them all.
@@ -30,8 +62,10 @@ class ForkServer {
     Socket socket{};
   };
 
+  // While `in_a_hurry`, a helper that does not answer is an error.
   template <class = OnUse>
-  ForkServer(const std::function<void()>& after_fork, const std::function<void(Channel&)>& work) {
+  ForkServer(const std::function<void()>& after_fork, const std::function<void(Channel&)>& work,
+             std::function<bool()> in_a_hurry) {
     auto [ours, theirs] = Socket::pair();
     flush_output();  // or every child would print it again
     id_ = ::fork();
@@ -40,10 +74,13 @@ class ForkServer {
       ours = Socket();
       live_as_child([&, &requests = theirs] {
         after_fork();
-        help(requests, work);
+        Helper(requests, work).run();
       });
     }
     control_ = std::move(ours);
+    control_.wait_only_while([this, in_a_hurry = std::move(in_a_hurry)] {
+      return Clock::now() < asked_ + 2 * time_to_die || !in_a_hurry();
+    });
   }
 
   ForkServer(const ForkServer&) = delete;
@@ -51,7 +88,8 @@ class ForkServer {
 
   ~ForkServer() {
     control_.hang_up();
-    uninterrupted([&] { return ::waitpid(id_, nullptr, 0); });
+    ::kill(id_, SIGCONT);
+    if (!wait_until(id_, Clock::now() + 2 * time_to_die)) kill_and_wait(id_);
   }
 
   template <class = OnUse>
@@ -69,29 +107,23 @@ class ForkServer {
     return await_reply() != 0;
   }
 
-  // Kills the worker, if it still lives, and whatever it has started. Says how it ended.
-  std::string reap(const Worker& worker) {
+  // Kills the worker, if it still lives, and whatever it has started.
+  ExitStatus reap(const Worker& worker) {
     control_.send(to_wire(Request::reap, worker.id));
-    const int status = await_reply();
-    if (WIFEXITED(status)) return fmt::format("exited with code {}", WEXITSTATUS(status));
-    return fmt::format("was killed by signal {} ({})", WTERMSIG(status), signal_name(WTERMSIG(status)));
+    return {await_reply()};
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   enum class Request : std::uint8_t { spawn, check, reap };
 
-  static std::string signal_name(int signal) {
-    for (const auto& [number, name] : {std::pair{SIGSEGV, "SIGSEGV, a segmentation fault"},
-                                       {SIGABRT, "SIGABRT, an abort"},
-                                       {SIGKILL, "SIGKILL, perhaps for lack of memory"}}) {
-      if (signal == number) return name;
-    }
-    return ::strsignal(signal);
-  }
+  // A process that is stuck in a driver or on a network disk may never die, and is then left behind.
+  static constexpr std::chrono::seconds time_to_die{2};
 
   int await_reply() {
+    asked_ = Clock::now();
     std::string reply = control_.receive();
-    require(!reply.empty(), "the process that forks the workers has died");
+    require(!reply.empty(), "the process that forks the workers has died, or does not answer");
     return WireReader(std::move(reply)).take<int>();
   }
 
@@ -107,57 +139,108 @@ class ForkServer {
     ::_exit(EXIT_SUCCESS);
   }
 
-  static int kill_and_wait(pid_t worker) {
-    ::kill(-worker, SIGKILL);
-    ::kill(worker, SIGKILL);
-    int status = 0;
-    uninterrupted([&] { return ::waitpid(worker, &status, 0); });
+  static std::optional<ExitStatus> wait_until(pid_t child, Clock::time_point deadline) {
+    constexpr std::chrono::microseconds longest_pause{10'000};
+    ExitStatus status;
+    for (std::chrono::microseconds pause{50}; ::waitpid(child, &status.code, WNOHANG) == 0;) {
+      if (Clock::now() >= deadline) return std::nullopt;
+      std::this_thread::sleep_for(pause);
+      pause = std::min(pause * 3 / 2, longest_pause);
+    }
     return status;
   }
 
-  template <class = OnUse>
-  static void help(Socket& requests, const std::function<void(Channel&)>& work) {
-    for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGTERM, SIGCHLD})
-      std::signal(signal, SIG_DFL);
-    std::signal(SIGTTOU, SIG_IGN);  // workers print from outside the terminal's foreground group
-    std::set<pid_t> workers;
-    for (std::string message; !(message = requests.receive()).empty();) {
-      WireReader reader(std::move(message));
-      const auto request = reader.take<Request>();
-      const auto worker = reader.take<pid_t>();
-      int reply = 0;
-      if (request == Request::spawn) {
-        reply = fork_worker(requests, work);
-        if (reply > 0) workers.insert(reply);
-      } else if (request == Request::check) {
-        siginfo_t info{};
-        reply = ::waitid(P_PID, static_cast<id_t>(worker), &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : 0;
-      } else if (workers.erase(worker) > 0) {
-        reply = kill_and_wait(worker);
-      }
-      requests.send(to_wire(reply));
-    }
-    for (const pid_t worker : workers) kill_and_wait(worker);
+  static void kill_group(pid_t leader) {
+    ::kill(-leader, SIGKILL);
+    ::kill(leader, SIGKILL);
   }
 
-  // The worker's id, or minus the error number.
-  static int fork_worker(Socket& requests, const std::function<void(Channel&)>& work) {
-    Socket socket = requests.receive_socket();
-    const pid_t worker = ::fork();
-    if (worker != 0) return worker > 0 ? worker : -errno;
-    requests = Socket();
-#ifdef __linux__
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-#ifdef __GLIBC__
-    ::on_exit([](int code, void* /*unused*/) { flush_output(), ::_exit(code); },
-              nullptr);  // if the objective calls exit
-#endif
-    live_as_child([&] { work(socket); });
+  static ExitStatus kill_and_wait(pid_t child) {
+    kill_group(child);
+    return wait_until(child, Clock::now() + time_to_die).value_or(ExitStatus{});
   }
+
+  // The forked side.
+  class Helper {
+   public:
+    Helper(Socket& requests, const std::function<void(Channel&)>& work) : requests_(&requests), work_(&work) {
+      // A signal to every process of the program must not end the helper before it has killed the workers.
+      sigset_t all;
+      sigfillset(&all);
+      ::sigprocmask(SIG_SETMASK, &all, &program_mask_);
+      for (const int signal : {SIGSEGV, SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGINT, SIGTERM, SIGCHLD})
+        std::signal(signal, SIG_DFL);
+      std::signal(SIGTTOU, SIG_IGN);  // workers print from outside the terminal's foreground group
+      unshare_read_offsets();         // so that replacements start where the first workers did
+      if (std::array<int, 2> ends{}; ::pipe(ends.data()) == 0) lifeline_ = {Descriptor(ends[0]), Descriptor(ends[1])};
+      // Another child of the program may keep the socket open.
+      requests.wait_only_while([parent = ::getppid()] { return ::getppid() == parent; });
+    }
+
+    template <class = OnUse>
+    void run() {
+      std::set<pid_t> workers;
+      for (std::string message; !(message = requests_->receive()).empty();) {
+        WireReader reader(std::move(message));
+        const auto request = reader.take<Request>();
+        const auto worker = reader.take<pid_t>();
+        int reply = 0;
+        if (request == Request::spawn) {
+          reply = fork_worker();
+          if (reply > 0) workers.insert(reply);
+        } else if (request == Request::check) {
+          siginfo_t info{};
+          reply = ::waitid(P_PID, static_cast<id_t>(worker), &info, WEXITED | WNOHANG | WNOWAIT) == 0 ? info.si_pid : 0;
+        } else if (workers.erase(worker) > 0) {
+          reply = kill_and_wait(worker).code;
+        }
+        requests_->send(to_wire(reply));
+      }
+      for (const pid_t worker : workers) kill_group(worker);
+      const Clock::time_point deadline = Clock::now() + time_to_die;
+      for (const pid_t worker : workers) wait_until(worker, deadline);
+    }
+
+   private:
+    // The worker's id, or minus the error number.
+    int fork_worker() {
+      Socket socket = requests_->receive_socket();
+      const pid_t worker = ::fork();
+      if (worker != 0) return worker > 0 ? worker : -errno;
+      live_as_child([&] {
+        *requests_ = Socket();
+        die_with_helper();
+        unshare_read_offsets();
+        ::sigprocmask(SIG_SETMASK, &program_mask_, nullptr);
+#ifdef __GLIBC__
+        ::on_exit([](int code, void* /*unused*/) { flush_output(), ::_exit(code); },
+                  nullptr);  // if the objective calls exit
+#endif
+        (*work_)(socket);
+      });
+    }
+
+    // Even SIGKILL closes the helper's end of the lifeline, and the kernel then kills the worker's process group.
+    void die_with_helper() {
+      lifeline_[1] = Descriptor();
+#ifdef __linux__
+      ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+      lifeline_[0] = reopen(lifeline_[0].get(), O_RDONLY | O_NONBLOCK);  // a description signals only one group
+      ::fcntl(lifeline_[0].get(), F_SETOWN, -::getpid());
+      ::fcntl(lifeline_[0].get(), F_SETSIG, SIGKILL);
+      ::fcntl(lifeline_[0].get(), F_SETFL, O_ASYNC);
+#endif
+    }
+
+    Socket* requests_;
+    const std::function<void(Channel&)>* work_;
+    sigset_t program_mask_{};
+    std::array<Descriptor, 2> lifeline_{Descriptor(), Descriptor()};  // a pipe that nothing is written to
+  };
 
   pid_t id_ = 0;
   Socket control_;
+  Clock::time_point asked_;
 };
 
 }  // namespace hone::detail

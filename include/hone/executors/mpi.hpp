@@ -2,14 +2,11 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <cstddef>
-#include <cstdlib>
 #include <exception>
 #include <functional>
 #include <optional>
 #include <string>
-#include <thread>
 #include <utility>
 #include <vector>
 
@@ -17,29 +14,17 @@
 
 #include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
+#include <hone/executors/mpi_session.hpp>
 #include <hone/executors/remote.hpp>
+#include <hone/executors/stop_grace.hpp>
 
 namespace hone {
 namespace detail {
 
-inline void start_mpi() {
-  int started = 0;
-  MPI_Initialized(&started);
-  if (started != 0) return;
-  int provided = 0;
-  MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
-  std::atexit([] {
-    int ended = 0;
-    MPI_Finalized(&ended);
-    if (ended == 0) MPI_Finalize();
-  });
-}
-
 // A communicator of hone's own, so that its messages and the user's never mix.
 class MpiGroup {
  public:
-  explicit MpiGroup(MPI_Comm parent) {
-    start_mpi();
+  explicit MpiGroup(MPI_Comm parent) : attendance_(parent) {
     MPI_Comm_dup(parent, &ranks_);
     MPI_Comm_rank(ranks_, &rank_);
     MPI_Comm_size(ranks_, &size_);
@@ -56,13 +41,13 @@ class MpiGroup {
     MPI_Send(message.data(), static_cast<int>(message.size()), MPI_BYTE, to, 0, ranks_);
   }
 
-  // The sender, and its message. MPI's own waiting spins, which would take a core from the trials.
-  std::pair<int, std::string> receive(int from) const {
+  // The sender, and its message. `meanwhile` is called at least once, and then as long as it waits.
+  std::pair<int, std::string> receive(int from, const std::function<void()>& meanwhile = [] {}) const {
     MPI_Status status;
-    for (int idle = 0, arrived = 0; MPI_Iprobe(from, 0, ranks_, &arrived, &status), arrived == 0;
-         idle = std::min(idle + 1, 1100)) {
-      if (idle > 100) std::this_thread::sleep_for(std::chrono::microseconds(idle - 100));
-    }
+    sleep_until_true([&] {
+      meanwhile();
+      return has_message(from, ranks_, status);
+    });
     int size = 0;
     MPI_Get_count(&status, MPI_BYTE, &size);
     std::string message(to_size(size), '\0');
@@ -85,12 +70,17 @@ class MpiGroup {
       then_anyway();
       share(std::string("the coordinator failed: ") + error.what());
       throw;
+    } catch (...) {
+      then_anyway();
+      share("the coordinator failed");
+      throw;
     }
     then_anyway();
     if (const std::string error = share(""); !error.empty()) throw Error(error);
   }
 
  private:
+  MpiAttendance attendance_;
   MPI_Comm ranks_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 0;
@@ -110,8 +100,8 @@ class MpiChannel final : public Channel {
 // Worker w is rank w + 1.
 class MpiCoordinator {
  public:
-  MpiCoordinator(Job& job, const MpiGroup& group, int threads)
-      : job_(&job), group_(&group), threads_(threads), trials_(to_size(group.size() - 1)) {}
+  MpiCoordinator(Job& job, const MpiGroup& group, int threads, StopGrace grace)
+      : job_(&job), group_(&group), threads_(threads), grace_(grace), trials_(to_size(group.size() - 1)) {}
 
   void run() {
     while (assign(job_->next_suspect(0))) {
@@ -126,7 +116,7 @@ class MpiCoordinator {
   // After an error, workers may still be busy. They are told to stop, and their outcomes go unheard.
   void dismiss() {
     while (busy()) {
-      auto [rank, message] = group_->receive(MPI_ANY_SOURCE);
+      auto [rank, message] = receive();
       if (WireReader(std::move(message)).take<WorkerSays>() == WorkerSays::outcome) {
         trials_[to_size(rank - 1)].reset();
       } else {
@@ -141,6 +131,27 @@ class MpiCoordinator {
     return std::ranges::any_of(trials_, [](const auto& trial) { return trial.has_value(); });
   }
 
+  std::pair<int, std::string> receive() {
+    return group_->receive(MPI_ANY_SOURCE, [this] {
+      if (grace_.is_over()) give_up();
+    });
+  }
+
+  // MPI cannot end one rank without the others.
+  [[noreturn]] void give_up() {
+    std::string cause = grace_.cause();
+    try {
+      for (const std::optional<std::size_t>& trial : trials_) {
+        if (trial)
+          job_->finish(*trial,
+                       {.state = TrialState::interrupted, .error = cause, .curve = job_->history()[*trial].curve});
+      }
+    } catch (const std::exception& error) {
+      cause += fmt::format(", and {}", error.what());
+    }
+    abort_job(cause);
+  }
+
   bool assign(std::optional<Task> task) {
     if (!task) return false;
     task->threads = threads_;
@@ -151,7 +162,7 @@ class MpiCoordinator {
 
   // The worker that this has freed, if any.
   std::optional<int> hear() {
-    auto [rank, message] = group_->receive(MPI_ANY_SOURCE);
+    auto [rank, message] = receive();
     std::optional<std::size_t>& trial = trials_[to_size(rank - 1)];
     MpiChannel worker(*group_, rank);
     auto outcome = attend(*job_, worker, *trial, std::move(message));
@@ -163,6 +174,7 @@ class MpiCoordinator {
   Job* job_;
   const MpiGroup* group_;
   int threads_;
+  StopGrace grace_;
   std::vector<std::optional<std::size_t>> trials_;
 };
 
@@ -176,9 +188,13 @@ struct Mpi {
   // What each trial is told that it may use.
   int threads_per_trial = 1;
 
+  // If a trial is still running this long after max_time or a stop request, the whole job is aborted. Only a journal
+  // keeps the trials then, so by default the search waits.
+  std::optional<Seconds> stop_grace{};
+
   // True on one rank, which is the one to print and to write files.
   bool is_coordinator() const {
-    detail::start_mpi();
+    detail::MpiSession::start(communicator);
     int rank = 0;
     MPI_Comm_rank(communicator, &rank);
     return rank == 0;
@@ -190,9 +206,10 @@ struct Mpi {
   }
 
   void run(Job& job) const {
+    const detail::StopGrace grace("Mpi", job, stop_grace);
     const detail::MpiGroup group(communicator);
     if (group.size() == 1) return Serial::run(job);
-    detail::MpiCoordinator coordinator(job, group, threads_per_trial);
+    detail::MpiCoordinator coordinator(job, group, threads_per_trial, grace);
     group.on_coordinator([&] { coordinator.run(); },
                          [&] {
                            detail::MpiChannel channel(group, 0);

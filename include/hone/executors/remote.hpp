@@ -1,18 +1,26 @@
 // How a coordinator and a worker in another process talk, over any channel.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include <hone/core/executor.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/core/platform.hpp>
 #include <hone/executors/wire.hpp>
+
+#if HONE_POSIX
+#include <unistd.h>
+#endif
 
 namespace hone::detail {
 
@@ -31,9 +39,29 @@ enum class WorkerSays : std::uint8_t { report, should_i_stop, outcome };
 inline void flush_output() {
   std::cout.flush();
   std::clog.flush();
+  std::wcout.flush();
+  std::wclog.flush();
   std::fflush(nullptr);
 }
 
+// Tells the process that made it from a copy that the user's code has forked.
+class ForkCheck {
+ public:
+  bool in_forked_copy() const { return process() != maker_; }
+
+ private:
+  static std::int64_t process() {
+#if HONE_POSIX
+    return ::getpid();
+#else
+    return 0;
+#endif
+  }
+
+  std::int64_t maker_ = process();
+};
+
+// Any thread of the worker may call it. A process that the objective has forked shares the channel, and stays off it.
 class RemoteSupervisor final : public Supervisor {
  public:
   explicit RemoteSupervisor(Channel& channel) : channel_(&channel) {}
@@ -43,20 +71,30 @@ class RemoteSupervisor final : public Supervisor {
   // An objective may poll in its inner loop, so the coordinator is asked only now and then.
   bool stop_requested() override {
     const auto now = std::chrono::steady_clock::now();
-    if (now - asked_ < std::chrono::milliseconds(20)) return false;
+    if (now - asked_.load() < std::chrono::milliseconds(20)) return false;
     asked_ = now;
     return ask(to_wire(WorkerSays::should_i_stop));
   }
 
+  void finish(const Outcome& outcome) {
+    if (fork_check_.in_forked_copy()) std::_Exit(outcome.state == TrialState::failed ? EXIT_FAILURE : EXIT_SUCCESS);
+    flush_output();
+    channel_->send(to_wire(WorkerSays::outcome, outcome));
+  }
+
  private:
   bool ask(const std::string& question) {
+    if (fork_check_.in_forked_copy()) return false;
+    const std::scoped_lock lock(mutex_);
     channel_->send(question);
     std::string reply = channel_->receive();
     return reply.empty() || WireReader(std::move(reply)).take<bool>();
   }
 
   Channel* channel_;
-  std::chrono::steady_clock::time_point asked_ = std::chrono::steady_clock::now();
+  ForkCheck fork_check_;
+  std::mutex mutex_;  // held from a question to its reply
+  std::atomic<std::chrono::steady_clock::time_point> asked_ = std::chrono::steady_clock::now();
 };
 
 // A worker's life.
@@ -64,9 +102,7 @@ template <class = OnUse>
 void serve(const Job& job, Channel& coordinator) {
   RemoteSupervisor supervisor(coordinator);
   for (std::string message; !(message = coordinator.receive()).empty();) {
-    const Outcome outcome = job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor);
-    flush_output();
-    coordinator.send(to_wire(WorkerSays::outcome, outcome));
+    supervisor.finish(job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor));
   }
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <array>
+#include <cerrno>
 #include <cstddef>
 #include <cstring>
 #include <fcntl.h>
+#include <functional>
 #include <string>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <utility>
 
 #include <hone/core/error.hpp>
@@ -31,11 +34,19 @@ class Socket final : public Channel {
   // Tells the peer even if a forked copy of this end lives on.
   void hang_up() const { ::shutdown(get(), SHUT_RDWR); }
 
+  // A wait for the peer asks `condition` ten times a second, and hangs up once that is false.
+  void wait_only_while(std::function<bool()> condition) {
+    keep_waiting_ = std::move(condition);
+    const timeval interval{0, 100'000};
+    for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO})
+      ::setsockopt(get(), SOL_SOCKET, option, &interval, sizeof interval);
+  }
+
   void send(const std::string& message) override {
     const std::string framed = to_wire(message);
     for (std::size_t done = 0; done < framed.size();) {
       const auto count =
-          uninterrupted([&] { return ::send(get(), framed.data() + done, framed.size() - done, MSG_NOSIGNAL); });
+          transfer([&] { return ::send(get(), framed.data() + done, framed.size() - done, MSG_NOSIGNAL); });
       if (count <= 0) return;
       done += to_size(count);
     }
@@ -56,13 +67,13 @@ class Socket final : public Channel {
     header->cmsg_len = CMSG_LEN(sizeof(int));
     const int number = socket.get();
     std::memcpy(CMSG_DATA(header), &number, sizeof number);
-    uninterrupted([&] { return ::sendmsg(get(), &envelope.message, MSG_NOSIGNAL); });
+    transfer([&] { return ::sendmsg(get(), &envelope.message, MSG_NOSIGNAL); });
   }
 
   Socket receive_socket() const {
     Envelope envelope;
     int number = -1;
-    if (uninterrupted([&] { return ::recvmsg(get(), &envelope.message, 0); }) > 0) {
+    if (transfer([&] { return ::recvmsg(get(), &envelope.message, 0); }) > 0) {
       if (const cmsghdr* header = CMSG_FIRSTHDR(&envelope.message))
         std::memcpy(&number, CMSG_DATA(header), sizeof number);
     }
@@ -90,10 +101,18 @@ class Socket final : public Channel {
     return Socket(Descriptor(number));
   }
 
+  template <class Call>
+  ssize_t transfer(const Call& call) const {
+    while (true) {
+      const ssize_t count = call();
+      if (count >= 0 || (errno != EINTR && errno != EAGAIN)) return count;
+      if (keep_waiting_ && !keep_waiting_()) return hang_up(), -1;
+    }
+  }
+
   bool read(void* target, std::size_t size) const {
     for (std::size_t done = 0; done < size;) {
-      const auto count =
-          uninterrupted([&] { return ::recv(get(), static_cast<char*>(target) + done, size - done, 0); });
+      const auto count = transfer([&] { return ::recv(get(), static_cast<char*>(target) + done, size - done, 0); });
       if (count <= 0) return false;
       done += to_size(count);
     }
@@ -101,6 +120,7 @@ class Socket final : public Channel {
   }
 
   Descriptor descriptor_;
+  std::function<bool()> keep_waiting_;
 };
 
 }  // namespace hone::detail

@@ -50,7 +50,11 @@ struct Threads {
         const std::size_t mine = taken++;
         if (mine >= tasks.size()) return false;
         tasks[mine].worker = worker;
-        perform(std::move(tasks[mine]));
+        if (TrialContext waiting(tasks[mine], job); waiting.stop_requested()) {
+          job.finish(tasks[mine].number, std::move(waiting).conclude({}));  // interrupted before it could begin
+        } else {
+          perform(std::move(tasks[mine]));
+        }
         return true;
       });
     }

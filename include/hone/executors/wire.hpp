@@ -27,10 +27,11 @@ auto wire_members(Self& self) {
     return std::tie(self.number, self.point, self.seed, self.worker, self.threads);
   } else if constexpr (std::same_as<Plain, Outcome>) {
     return std::tie(self.state, self.fatal, self.values, self.error, self.curve, self.extras, self.excess,
-                    self.duration);
+                    self.duration, self.broken, self.given, self.gave_up, self.unheeded);
   } else {
     using Base = std::conditional_t<std::is_const_v<Self>, const Outcome, Outcome>;
-    return std::tie(static_cast<Base&>(self), self.number, self.point, self.started, self.worker);
+    return std::tie(static_cast<Base&>(self), self.number, self.point, self.started, self.worker, self.forbidden,
+                    self.set_aside);
   }
 }
 

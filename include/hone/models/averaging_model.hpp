@@ -35,6 +35,8 @@ class AveragingModel {
     return classes_;
   }
 
+  Dataset layout{};  // the names and codes that it was fitted on
+
  private:
   friend Derived;
 

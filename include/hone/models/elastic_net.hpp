@@ -14,6 +14,7 @@ namespace hone {
 // Minimises half the mean squared error + alpha * (l1_ratio * |w|₁ + (1 - l1_ratio) * |w|² / 2), by coordinate descent.
 struct ElasticNet {
   static constexpr TaskKind task = TaskKind::regression;
+  static constexpr bool takes_categories = false;
   using Model = LinearRegressionModel<>;
 
   double alpha = 1;

@@ -36,7 +36,9 @@ class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
   ForestModel first(int count) const {
     detail::require(count >= 1 && count <= std::ssize(trees_), "forest: cannot take {} of its {} trees", count,
                     trees_.size());
-    return {{trees_.begin(), trees_.begin() + count}, this->classes_};
+    ForestModel fewer({trees_.begin(), trees_.begin() + count}, this->classes_);
+    fewer.layout = this->layout;
+    return fewer;
   }
 
   std::size_t bytes() const {

@@ -84,6 +84,7 @@ struct KnnData {
 template <TaskKind Kind>
 struct Knn {
   static constexpr TaskKind task = Kind;
+  static constexpr bool takes_categories = false;
   static constexpr bool takes_weights = false;
   static constexpr bool reads_grid = true;
 
@@ -98,7 +99,7 @@ struct Knn {
   }
 
   Model fit(const Dataset& data, SharedWork& shared) const {
-    detail::check_takes_weights<Knn>(data);
+    detail::check_takes<Knn>(data);
     return {*this, data.x, data.y, shared};
   }
 

@@ -92,6 +92,7 @@ struct LinearRegressionModel {
   Eigen::VectorXd coefficients{};
   double intercept = 0;
   bool converged = true;
+  Dataset layout{};  // the names and codes that it was fitted on
 
   Eigen::VectorXd predict(const Matrix& x) const {
     detail::check_query("linear model", x, coefficients.size(), detail::Cells::squared);
@@ -112,6 +113,8 @@ class LogOddsModel : public Scores {
   }
   Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const { return detail::softmax(this->log_odds(x)); }
   const std::vector<double>& classes() const { return classes_; }
+
+  Dataset layout{};  // the names and codes that it was fitted on
 
  private:
   std::vector<double> classes_;

@@ -135,6 +135,7 @@ class LogisticLoss {
 // Minimises c times the sum of log losses plus half that of the squared coefficients. Multinomial beyond two classes.
 struct LogisticRegression {
   static constexpr TaskKind task = TaskKind::classification;
+  static constexpr bool takes_categories = false;
   using Model = LogOddsModel<LinearScores<>>;
 
   double c = 1;

@@ -62,6 +62,7 @@ struct GaussianScores {
 // Each column is normal within each class.
 struct GaussianNb {
   static constexpr TaskKind task = TaskKind::classification;
+  static constexpr bool takes_categories = false;
   using Model = LogOddsModel<GaussianScores<>>;
 
   double var_smoothing = 1e-9;  // this share of the largest column's variance is added to all
@@ -103,6 +104,7 @@ struct BernoulliScores {
 // Each column is a coin within each class: above the threshold, or not.
 struct BernoulliNb {
   static constexpr TaskKind task = TaskKind::classification;
+  static constexpr bool takes_categories = false;
   using Model = LogOddsModel<BernoulliScores<>>;
 
   double alpha = 1;  // is added to every count

@@ -146,6 +146,7 @@ class RidgePath {
 // Minimises the sum of squared errors plus alpha times that of the squared coefficients.
 struct Ridge {
   static constexpr TaskKind task = TaskKind::regression;
+  static constexpr bool takes_categories = false;
   using Model = LinearRegressionModel<>;
 
   double alpha = 1;
@@ -174,6 +175,7 @@ struct Ridge {
   std::shared_ptr<const detail::RidgePath<Matrix>> path_of(const Dataset& data, SharedWork& shared) const {
     using Path = detail::RidgePath<Matrix>;
     detail::check_at_least("Ridge", "alpha", alpha, 0);
+    detail::check_encoded("Ridge", data);
     return shared.get(0, Path::bytes_for(data), [&] { return Path(data); });
   }
 };

@@ -98,6 +98,8 @@ class SvmModel {
   // False if the solver stopped at max_iterations, short of the tolerance.
   bool converged() const { return converged_; }
 
+  Dataset layout{};  // the names and codes that it was fitted on
+
  private:
   struct Machine {
     Rows points;
@@ -223,6 +225,7 @@ inline constexpr std::size_t default_svm_cache = std::size_t{200} << 20;
 
 struct Svr {
   static constexpr TaskKind task = TaskKind::regression;
+  static constexpr bool takes_categories = false;
   static constexpr bool reads_grid = true;
   using Model = SvmModel<task>;
 
@@ -244,6 +247,7 @@ struct Svr {
 
   template <class Fitted = Model>
   Fitted fit(const Dataset& data, SharedWork& shared) const {
+    detail::check_encoded(detail::svm_name<task>, data);
     return {*this, data.x, data.y, data.weights, shared};
   }
 
@@ -252,6 +256,7 @@ struct Svr {
 
 struct Svc {
   static constexpr TaskKind task = TaskKind::classification;
+  static constexpr bool takes_categories = false;
   static constexpr bool reads_grid = true;
   using Model = SvmModel<task>;
 
@@ -273,6 +278,7 @@ struct Svc {
 
   template <class Fitted = Model>
   Fitted fit(const Dataset& data, SharedWork& shared) const {
+    detail::check_encoded(detail::svm_name<task>, data);
     return {*this, data.x, data.y, data.weights, shared};
   }
 

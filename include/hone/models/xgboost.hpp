@@ -23,6 +23,8 @@
 #include <hone/data/shared_work.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
+#include <hone/models/xgboost_parameters.hpp>
+#include <hone/models/xgboost_scope.hpp>
 
 namespace hone {
 namespace detail {
@@ -70,8 +72,12 @@ struct XgboostData {
 template <TaskKind Kind>
 class XgboostModel {
  public:
-  XgboostModel(detail::XgboostBooster booster, const detail::XgboostData& data, int rounds)
-      : booster_(std::move(booster)), columns_(data.columns), classes_(data.classes), rounds_(rounds) {}
+  XgboostModel(detail::XgboostBooster booster, const detail::XgboostData& data, int rounds, bool revises_rounds)
+      : booster_(std::move(booster)),
+        columns_(data.columns),
+        classes_(data.classes),
+        rounds_(rounds),
+        revises_rounds_(revises_rounds) {}
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
     if constexpr (Kind == TaskKind::classification) {
@@ -106,6 +112,8 @@ class XgboostModel {
   // The model as it stood after so many rounds.
   XgboostModel first(int count) const {
     detail::require(count >= 1 && count <= rounds_, "Xgboost: cannot take {} of its {} rounds", count, rounds_);
+    detail::require(count == rounds_ || !revises_rounds_,
+                    "Xgboost: this booster revises earlier rounds, so the first {} cannot be taken", count);
     XgboostModel shorter = *this;
     if (count < rounds_) shorter.booster_.keep_first(count);
     shorter.rounds_ = count;
@@ -119,6 +127,8 @@ class XgboostModel {
     booster_.save(path.string());
   }
 
+  Dataset layout{};  // the names and codes that it was fitted on
+
  private:
   Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, Eigen::Index count) const {
     detail::check_query("Xgboost", x, columns_, detail::Cells::compared);
@@ -129,6 +139,7 @@ class XgboostModel {
   Eigen::Index columns_;
   std::vector<double> classes_;
   int rounds_;
+  bool revises_rounds_;
 };
 
 // The names and defaults are XGBoost's own.
@@ -169,17 +180,11 @@ struct Xgboost {
     if (line.values.size() < 2 || rounds < 1 || rounds > line.values.back() || !only_adds_trees()) {
       return fit(data, shared, {});
     }
-    struct Longest {
-      Model model;
-      mutable std::mutex in_use{};
-    };
     Xgboost longest = *this;
     longest.rounds = line.values.back();
     const auto kept =
-        shared.get_if_fits(line.key, longest.most_bytes(data), [&] { return Longest{longest.fit(data, shared, {})}; });
-    if (!kept) return fit(data, shared, {});
-    const std::scoped_lock lock(kept->in_use);
-    return kept->model.first(rounds);
+        shared.get_if_fits(line.key, longest.most_bytes(data), [&] { return longest.fit(data, shared, {}); });
+    return kept ? kept->first(rounds) : fit(data, shared, {});
   }
 
   // The model that `after_round` is shown goes on changing, so it is good for that call only.
@@ -187,6 +192,7 @@ struct Xgboost {
     detail::check_at_least("Xgboost", "rounds", rounds, 1);
     detail::check_at_least("Xgboost", "threads", threads, 1);
     detail::check_at_least("Xgboost", "early_stopping_rounds", early_stopping_rounds.value_or(1), 1);
+    if (others().is_linear()) detail::check_encoded("gblinear", data);
     const auto prepare = [&] { return detail::XgboostData(data, Kind, hold_out(), threads); };
     constexpr std::size_t bytes_per_cell = 12;  // a value, its column and its bin
     const auto kept =
@@ -198,11 +204,12 @@ struct Xgboost {
   bool operator==(const Xgboost&) const = default;
 
  private:
+  detail::XgboostParameters others() const { return detail::XgboostParameters(parameters); }
+
   // Early stopping looks ahead, and other boosters and updaters revise what earlier rounds made.
   bool only_adds_trees() const {
-    return !early_stopping_rounds && !parameters.contains("booster") && !parameters.contains("updater") &&
-           !parameters.contains("num_parallel_tree") && !parameters.contains("rate_drop") &&
-           !parameters.contains("one_drop");
+    return !early_stopping_rounds && !others().revises_rounds() && !parameters.contains("updater") &&
+           !parameters.contains("num_parallel_tree");
   }
 
   std::size_t most_bytes(const Dataset& data) const {
@@ -231,39 +238,51 @@ struct Xgboost {
     return key;
   }
 
-  Model train(const detail::XgboostData& data, const AfterRound<Model>& after_round) const {
+  detail::XgboostBooster new_booster(const detail::XgboostData& data) const {
     std::vector<DMatrixHandle> matrices{data.train->handle()};
     if (data.held_out) matrices.push_back(data.held_out->handle());
-    detail::XgboostBooster booster(matrices);
+    detail::XgboostBooster booster(matrices, threads, others().is_linear());
     configure(booster, data);
+    return booster;
+  }
+
+  Model train(const detail::XgboostData& data, const AfterRound<Model>& after_round) const {
+    detail::XgboostBooster booster = new_booster(data);
+    const bool revises = others().revises_rounds();
+    int done = 0;
     int best_rounds = 0;
     double best_loss = huge;
-    for (int round = 0; round < rounds && round - best_rounds < early_stopping_rounds.value_or(1); ++round) {
+    while (done < rounds && done - best_rounds < early_stopping_rounds.value_or(1)) {
+      const int round = done++;
       booster.boost(round, *data.train);
       if (!data.held_out) {
-        best_rounds = round + 1;
+        best_rounds = done;
       } else if (const double loss = booster.loss(round, *data.held_out); loss < best_loss) {
-        best_rounds = round + 1;
+        best_rounds = done;
         best_loss = loss;
       }
-      if (after_round && after_round(round + 1, Model(booster, data, round + 1))) break;
+      if (after_round && after_round(done, Model(booster, data, done, revises))) break;
     }
-    if (best_rounds < rounds) booster.keep_first(best_rounds);
-    return {std::move(booster), data, best_rounds};
+    if (best_rounds < done && (revises || !detail::prints_plain_numbers())) {
+      booster = new_booster(data);  // XGBoost could not cut the later rounds off
+      for (int round = 0; round < best_rounds; ++round) booster.boost(round, *data.train);
+    } else if (best_rounds < done) {
+      booster.keep_first(best_rounds);
+    }
+    return {std::move(booster), data, best_rounds, revises};
   }
 
   // The defaults of tree_method and base_score differ between versions, so both are set.
   void configure(detail::XgboostBooster& booster, const detail::XgboostData& data) const {
-    if (data.classes.size() > 2) {
-      booster.set("objective", "multi:softprob");
-      booster.set("num_class", data.classes.size());
-      booster.set("base_score", 0.5);
-    } else if (!data.classes.empty()) {
-      booster.set("objective", "binary:logistic");
-      booster.set("base_score", std::clamp(data.mean_label, 1e-6, 1 - 1e-6));
-    } else {
-      booster.set("objective", "reg:squarederror");
-      booster.set("base_score", static_cast<float>(data.mean_label));
+    const std::size_t classes = data.classes.size();
+    others().check(classes);
+    booster.set("objective", others().objective(classes));
+    if (classes > 2) booster.set("num_class", classes);
+    if (const auto score = others().base_score(classes, data.mean_label))
+      booster.set("base_score", static_cast<float>(*score));
+    if (others().objective(classes) == "reg:tweedie" && !parameters.contains("eval_metric")) {
+      // XGBoost's default, which it would spell by the program's locale.
+      booster.set("eval_metric", fmt::format("tweedie-nloglik@{}", others().get("tweedie_variance_power", "1.5")));
     }
     booster.set("tree_method", "hist");
     booster.set("nthread", threads);
@@ -282,8 +301,8 @@ struct Xgboost {
       detail::check_at_least("Xgboost", name, value, 0);
       booster.set(name, static_cast<float>(value));
     }
-    if (!parameters.empty()) booster.set("validate_parameters", 1);  // XGBoost then warns of a misspelt one
     for (const auto& [name, value] : parameters) booster.set(name, value);
+    if (!parameters.empty()) others().check_all_used(booster.configuration());
   }
 };
 

@@ -61,6 +61,8 @@ class AnyModel {
     return self_.get<M>();
   }
 
+  Dataset layout{};  // the names and codes that it was fitted on
+
  private:
   detail::Held self_;
   std::vector<double> classes_;
@@ -93,12 +95,13 @@ class AnyEstimator {
  public:
   template <class E>
     requires(!std::same_as<E, AnyEstimator> && Estimator<E>)
-  AnyEstimator(E estimator) : self_(std::move(estimator)), spell_(detail::spell_held<E>) {
+  AnyEstimator(E estimator)
+      : self_(std::move(estimator)), spell_(detail::spell_held<E>), describe_(detail::describe_held<E>) {
     fit_ = [](const detail::Held& self, const Dataset& data, SharedWork& shared) -> AnyModel {
       if constexpr (std::same_as<ModelOf<E>, AnyModel>) {
-        return hone::fit(self.as<E>(), data, shared);
+        return detail::fit_without_layout(self.as<E>(), data, shared);
       } else {
-        auto model = hone::fit(self.as<E>(), data, shared);
+        auto model = detail::fit_without_layout(self.as<E>(), data, shared);
         std::vector<double> classes = detail::classes_known_to<E>(model, data);
         return {std::move(model), std::move(classes)};
       }
@@ -107,6 +110,7 @@ class AnyEstimator {
 
   AnyModel fit(const Dataset& data, SharedWork& shared) const { return fit_(self_, data, shared); }
   CppText cpp() const { return spell_(self_); }
+  Description describe() const { return describe_(self_); }
 
   // Null if it holds another type.
   template <class E>
@@ -117,6 +121,7 @@ class AnyEstimator {
  private:
   detail::Held self_;
   CppText (*spell_)(const detail::Held&);
+  Description (*describe_)(const detail::Held&);
   AnyModel (*fit_)(const detail::Held&, const Dataset&, SharedWork&) = nullptr;
 };
 

@@ -155,6 +155,8 @@ Transformed fit_on_kind(bool categorical, StepList steps, const Dataset& data, O
 // Steps in a row. With none, it passes its input on.
 template <Step... Parts>
 struct Chain {
+  static constexpr bool keeps_categories = (detail::keeps_categories<Parts> && ...);
+
   std::tuple<Parts...> steps;
 
   Chain()
@@ -169,6 +171,7 @@ struct Chain {
     return detail::fit_chain(active(), data, detail::Output::wanted);
   }
   CppText cpp() const { return detail::spell_as_one(active()); }
+  Description describe() const { return detail::describe_steps("hone::Chain", steps); }
 
  private:
   detail::StepList active() const { return std::apply(detail::flatten<Parts...>, steps); }
@@ -194,6 +197,8 @@ struct FeatureUnion {
     return detail::fit_union(active(), data, detail::Output::wanted);
   }
 
+  Description describe() const { return detail::describe_steps("hone::FeatureUnion", steps); }
+
   CppText cpp() const {
     std::vector<CppText> texts;
     for (const detail::StepList& branch : active()) texts.push_back(detail::spell_as_one(branch));
@@ -212,6 +217,8 @@ struct FeatureUnion {
 // A step on the columns of one kind. Its output comes first, and then the other columns as they were.
 template <Step S, bool Categorical>
 struct OnKind {
+  static constexpr bool keeps_categories = !Categorical || detail::keeps_categories<S>;
+
   S step{};
 
   AnyTransform fit(const Dataset& data) const {

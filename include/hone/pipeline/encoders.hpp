@@ -15,7 +15,6 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/matrix.hpp>
 #include <hone/pipeline/column_values.hpp>
-#include <hone/pipeline/scalers.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
@@ -146,6 +145,7 @@ struct OneHotEncoder {
 };
 
 // Numbers the categories seen in training from 0, in ascending order. A rare, unseen or missing one is -1.
+// The output counts as numbers, so before any model but trees it declares that this order means something.
 struct OrdinalEncoder {
   int min_count = 1;
 
@@ -164,7 +164,9 @@ struct OrdinalEncoder {
 
     template <class = OnUse>
     static Columns columns(const Columns& input) {
-      return detail::KeepsNames::columns(input);
+      Columns output;
+      for (const ColumnInfo& column : input) output.push_back({column.name});
+      return output;
     }
 
    private:

@@ -42,6 +42,8 @@ class EnsembleModel {
   const std::vector<double>& classes() const { return classes_; }
   const std::vector<Member>& members() const { return members_; }
 
+  Dataset layout{};  // the names and codes that it was fitted on
+
  private:
   template <class = OnUse>
   Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,7 +23,10 @@ constexpr std::string_view to_string(Imputation strategy) {
 inline CppText to_cpp(Imputation strategy) { return fmt::format("hone::Imputation::{}", to_string(strategy)); }
 
 // Fills missing cells. Categories have no mean or median, so they get their most frequent value instead.
+// Nor is a constant one of their codes: under that strategy, being missing is a category of its own.
 struct Imputer {
+  static constexpr bool keeps_categories = true;
+
   Imputation strategy = Imputation::mean;
   double constant = 0;
   bool indicators = false;  // adds a column of 0 and 1 for each that had missing cells in training
@@ -45,6 +50,10 @@ struct Imputer {
 
     template <class = OnUse>
     Columns columns(Columns input) const {
+      for (std::size_t column = 0; column < input.size(); ++column) {
+        std::vector<std::string>& levels = input[column].levels;
+        if (!levels.empty() && fills[column] == detail::to_double(levels.size())) levels.emplace_back("missing");
+      }
       for (const Eigen::Index column : flagged) input.push_back({input[detail::to_size(column)].name + " is missing"});
       return input;
     }
@@ -56,7 +65,9 @@ struct Imputer {
     Model model;
     for (Eigen::Index column = 0; column < data.x.cols(); ++column) {
       detail::ColumnValues values(data, column);
-      model.fills.push_back(fill_for(values, detail::is_categorical(data, column)));
+      model.fills.push_back(detail::is_categorical(data, column)
+                                ? code_for(values, data.columns[detail::to_size(column)])
+                                : number_for(values));
       if (indicators && values.has_missing()) model.flagged.push_back(column);
     }
     return model;
@@ -69,9 +80,15 @@ struct Imputer {
 
  private:
   template <class = OnUse>
-  double fill_for(detail::ColumnValues<>& values, bool categorical) const {
+  double code_for(detail::ColumnValues<>& values, const ColumnInfo& column) const {
+    const bool apart = strategy == Imputation::constant && values.has_missing();
+    return apart ? detail::to_double(column.levels.size()) : values.most_frequent();
+  }
+
+  template <class = OnUse>
+  double number_for(detail::ColumnValues<>& values) const {
     if (strategy == Imputation::constant) return constant;
-    if (strategy == Imputation::most_frequent || categorical) return values.most_frequent();
+    if (strategy == Imputation::most_frequent) return values.most_frequent();
     return strategy == Imputation::mean ? values.mean() : values.quantile(0.5);
   }
 };

@@ -25,6 +25,8 @@ struct KMeansModel {
     return distances;
   }
 
+  Columns columns(const Columns& /*input*/) const { return detail::numbered_columns("cluster", centres.rows()); }
+
   Eigen::ArrayXd squared_distances(const Matrix& x, Eigen::Index cluster) const {
     Eigen::ArrayXd sums = Eigen::ArrayXd::Zero(x.rows());
     for (Eigen::Index column = 0; column < x.cols(); ++column)
@@ -35,6 +37,7 @@ struct KMeansModel {
 
 // Distances from the centres that Lloyd's algorithm finds from a k-means++ start.
 struct KMeansFeatures {
+  static constexpr bool takes_categories = false;
   using Model = KMeansModel<>;
 
   int clusters = 8;
@@ -46,6 +49,7 @@ struct KMeansFeatures {
     detail::require(clusters >= 1 && clusters <= data.rows(),
                     "KMeansFeatures: clusters is {}, but must be from 1 to the {} rows", clusters, data.rows());
     detail::check_setting(max_iterations >= 1, "KMeansFeatures: max_iterations", max_iterations, "at least 1");
+    detail::check_encoded("KMeansFeatures", data);
     detail::check_complete("KMeansFeatures", data.x);
     if (data.weights.size() > 0) detail::check_length("weights", data.weights.size(), data.rows());
     KMeansModel<Matrix> model = spread_out<Matrix>(data);

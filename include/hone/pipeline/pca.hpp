@@ -33,10 +33,13 @@ struct PcaModel {
     x.rowwise() += means;
     return x;
   }
+
+  Columns columns(const Columns& /*input*/) const { return detail::numbered_columns("component", scales.size()); }
 };
 
 // Principal components. Those without variance are never kept, unless there are no others.
 struct Pca {
+  static constexpr bool takes_categories = false;
   using Model = PcaModel<>;
 
   std::optional<int> components{};  // at most this many
@@ -48,6 +51,7 @@ struct Pca {
     detail::check_setting(components.value_or(1) >= 1, "Pca: components", components.value_or(1), "at least 1");
     detail::check_setting(variance > 0 && variance <= 1, "Pca: variance", variance, "above 0 and at most 1");
     detail::require(data.x.size() > 0, "Pca: x is empty");
+    detail::check_encoded("Pca", data);
     detail::check_complete("Pca", data.x);
     const Matrix& given = data.x;
     if (data.weights.size() > 0) detail::check_length("weights", data.weights.size(), data.rows());

@@ -19,6 +19,7 @@ template <FittedModel M>
 struct PipelineModel {
   FittedChain steps;
   M model;
+  Dataset layout{};  // the names and codes that it was fitted on
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return model.predict(steps.transform(x)); }
 
@@ -63,6 +64,16 @@ struct Ending<std::variant<First, Others...>> {
   }
 };
 
+// False if the types alone show that a categorical column gets as far as a part that refuses it.
+template <class First, class... Rest>
+constexpr bool may_take_categories() {
+  if constexpr (sizeof...(Rest) > 0 && keeps_categories<First>) {
+    return may_take_categories<Rest...>();
+  } else {
+    return !refuses_categories<First>;
+  }
+}
+
 }  // namespace detail
 
 // Steps, and then an estimator. It is an estimator itself, so validation fits every step inside the fold.
@@ -75,6 +86,7 @@ struct Pipeline {
 
  public:
   static constexpr TaskKind task = Ending::task;
+  static constexpr bool takes_categories = detail::may_take_categories<Parts...>();
 
   std::tuple<Parts...> steps;
 
@@ -83,13 +95,16 @@ struct Pipeline {
 
   auto fit(const Dataset& data, SharedWork& shared) const {
     const detail::Prefix prefix(transformers(), data, shared);
-    auto model = hone::fit(Ending::chosen(std::get<last>(steps)), prefix.output(), prefix.shared_about_output());
+    auto model = detail::fit_without_layout(Ending::chosen(std::get<last>(steps)), prefix.output(),
+                                            prefix.shared_about_output());
     return PipelineModel<decltype(model)>{prefix.chain(), std::move(model)};
   }
 
   auto fit(const Dataset& data) const {
     SharedWork unshared;
-    return fit(data, unshared);
+    auto fitted = fit(data, unshared);
+    fitted.layout = layout_of(data);
+    return fitted;
   }
 
   auto fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
@@ -98,6 +113,8 @@ struct Pipeline {
 
   // The steps that are switched on, and the estimator.
   std::size_t length() const { return transformers().size() + 1; }
+
+  Description describe() const { return detail::describe_steps("hone::Pipeline", steps); }
 
   CppText cpp() const {
     std::vector<CppText> texts = detail::spell_each(transformers());

@@ -11,7 +11,10 @@
 namespace hone {
 
 // The columns, then their products up to `degree`, in scikit-learn's order. There is no constant column.
+// A column of more than two categories is passed on, and is in no product.
 struct PolynomialFeatures {
+  static constexpr bool keeps_categories = true;
+
   int degree = 2;
   bool interactions_only = false;  // leaves out powers
   int max_columns = 100'000;       // more is an error
@@ -36,6 +39,13 @@ struct PolynomialFeatures {
       }
       return all;
     }
+
+    template <class = OnUse>
+    Columns columns(Columns named) const {
+      for (const auto& [earlier, input] : products)
+        named.push_back({named[detail::to_size(earlier)].name + '*' + named[detail::to_size(input)].name});
+      return named;
+    }
   };
 
   template <class = OnUse>
@@ -46,9 +56,11 @@ struct PolynomialFeatures {
     Eigen::Index begin = 0;
     for (int power = 1; power < degree && begin < width(); ++power) {
       for (const Eigen::Index end = width(); begin < end; ++begin) {
+        if (detail::needs_encoding(data, begin)) continue;
         const Eigen::Index last =
             begin < model.inputs ? begin : model.products[detail::to_size(begin - model.inputs)].input;
         for (Eigen::Index input = last + (interactions_only ? 1 : 0); input < model.inputs; ++input) {
+          if (detail::needs_encoding(data, input)) continue;
           detail::require(width() < max_columns,
                           "PolynomialFeatures: degree {} of {} columns gives more than max_columns, which is {}",
                           degree, model.inputs, max_columns);

@@ -14,7 +14,7 @@
 #include <hone/data/matrix.hpp>
 #include <hone/data/moments.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/pipeline/column_values.hpp>
+#include <hone/pipeline/category_statistics.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {
@@ -101,7 +101,7 @@ struct VarianceThreshold {
   Model fit(const Dataset& data) const {
     detail::check_setting(threshold >= 0, "VarianceThreshold: threshold", threshold, "at least 0");
     Selection selection = Selection::where(
-        data.x.cols(), [&](Eigen::Index column) { return detail::ColumnValues(data, column).variance() > threshold; });
+        data.x.cols(), [&](Eigen::Index column) { return detail::column_variance(data, column) > threshold; });
     detail::require(!selection.kept.empty(), "VarianceThreshold: no column has a variance above {}", threshold);
     return selection;
   }
@@ -113,6 +113,7 @@ struct VarianceThreshold {
 };
 
 // Keeps the columns with the highest F-scores: of the analysis of variance, or of a straight line for regression.
+// A column of more than two categories is scored by how much the target differs between them.
 template <TaskKind Kind>
 struct SelectPercentile {
   using Model = Selection;
@@ -130,11 +131,18 @@ struct SelectPercentile {
       const detail::ClassMoments<Matrix> moments(x, data.weights, detail::rows_by_class(data));
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
         const double between = moments.variance_between(column);
-        explained[column] = share(between, between + moments.variance_within(column));
+        explained[column] = detail::needs_encoding(data, column)
+                                ? detail::association_with_classes(data, column)
+                                : share(between, between + moments.variance_within(column));
       }
     } else {
       const Later<Eigen::ArrayXd, Matrix> y = data.y.array() - detail::mean_of(data.y, data.weights);
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
+        if (detail::needs_encoding(data, column)) {  // in the same units: those of the target's variance
+          explained[column] =
+              detail::share_explained_by_categories(data, column) * detail::weighted_mean(y.square(), data.weights);
+          continue;
+        }
         const double mean = detail::mean_of(x.col(column), data.weights);
         const double covariance = detail::weighted_mean((x.col(column).array() - mean) * y, data.weights);
         explained[column] =

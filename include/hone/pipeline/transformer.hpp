@@ -1,6 +1,7 @@
 // What hone asks of a step that reshapes data, and the holders that hide its type.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
 #include <memory>
 #include <optional>
@@ -14,12 +15,15 @@
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/data/describe.hpp>
+#include <hone/data/estimator.hpp>
 #include <hone/data/matrix.hpp>
 #include <hone/pipeline/cpp_text.hpp>
 
 namespace hone {
 
-// It may also have `inverse_transform(x)`, and `columns(input)` to describe its output, which otherwise is numeric.
+// It may also have `inverse_transform(x)`, and `columns(input)` to describe its output. Without that, the output is
+// numeric, except for categorical columns that come out as they went in.
 template <class M>
 concept FittedTransform = requires(const M& fitted, const Eigen::MatrixXd& x) {
   { fitted.transform(x) } -> std::convertible_to<Eigen::MatrixXd>;
@@ -61,6 +65,11 @@ using HeldMap = Eigen::MatrixXd (*)(const Held&, const Eigen::MatrixXd&);
 template <class T>
 CppText spell_held(const Held& held) {
   return cpp_of(held.as<T>());
+}
+
+template <class T>
+Description describe_held(const Held& held) {
+  return describe_value(held.as<T>());
 }
 
 }  // namespace detail
@@ -109,6 +118,39 @@ struct Transformed {
   bool holds_model = false;  // then its size is unknown, so it is not kept between candidates
 };
 
+namespace detail {
+
+// Describes the output of a step that does not do so itself. Empty if no categorical column is in it.
+template <class = OnUse>
+Columns surviving_categories(const Dataset& input, const Eigen::MatrixXd& output) {
+  Columns columns;
+  if (input.rows() == 0 || output.rows() != input.rows() || std::ssize(input.columns) != input.x.cols()) return columns;
+  const auto same_cell = [](double in, double out) { return is_nan(in) || (!is_nan(out) && in == out); };  // or filled
+  for (Eigen::Index from = 0; from < input.x.cols(); ++from) {
+    if (!input.columns[to_size(from)].is_categorical()) continue;
+    const double* const codes = &input.x(0, from);
+    for (Eigen::Index offset = 0; offset < output.cols(); ++offset) {
+      const Eigen::Index to = (from + offset) % output.cols();  // most steps keep the order
+      const bool taken = !columns.empty() && columns[to_size(to)].is_categorical();
+      if (taken || !std::equal(codes, codes + input.rows(), &output(0, to), same_cell)) continue;
+      columns.resize(to_size(output.cols()));
+      columns[to_size(to)] = input.columns[to_size(from)];
+      break;
+    }
+  }
+  return columns;
+}
+
+// So many columns of numbers: STEM1, STEM2 and so on.
+template <class = OnUse>
+Columns numbered_columns(std::string_view stem, Eigen::Index count) {
+  Columns columns;
+  for (Eigen::Index number = 1; number <= count; ++number) columns.push_back({fmt::format("{}{}", stem, number)});
+  return columns;
+}
+
+}  // namespace detail
+
 template <Transformer T>
 Transformed fit_transform(const T& step, const Dataset& data) {
   if constexpr (requires { step.fit_transform(data); }) {
@@ -119,6 +161,8 @@ Transformed fit_transform(const T& step, const Dataset& data) {
     Columns columns;
     if constexpr (requires { fitted.columns(columns); }) {
       if (!data.columns.empty()) columns = fitted.columns(data.columns);
+    } else {
+      columns = detail::surviving_categories(data, x);
     }
     return {std::move(fitted), std::move(x), std::move(columns)};
   }
@@ -134,7 +178,8 @@ class AnyStep {
         fit_([](const detail::Held& self, const Dataset& data) -> AnyTransform { return self.as<T>().fit(data); }),
         fit_transform_(
             [](const detail::Held& self, const Dataset& data) { return hone::fit_transform(self.as<T>(), data); }),
-        spell_(detail::spell_held<T>) {}
+        spell_(detail::spell_held<T>),
+        describe_(detail::describe_held<T>) {}
 
   AnyTransform fit(const Dataset& data) const {
     check(data);
@@ -149,6 +194,7 @@ class AnyStep {
   }
 
   CppText cpp() const { return spell_(self_); }
+  Description describe() const { return describe_(self_); }
 
   // Null if it holds another type.
   template <class T>
@@ -159,14 +205,14 @@ class AnyStep {
  private:
   static void check(const Dataset& data) {
     detail::require(data.rows() > 0, "the data has no rows");
-    detail::require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
-                    "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
+    detail::check_described(data);
   }
 
   detail::Held self_;
   AnyTransform (*fit_)(const detail::Held&, const Dataset&);
   Transformed (*fit_transform_)(const detail::Held&, const Dataset&);
   CppText (*spell_)(const detail::Held&);
+  Description (*describe_)(const detail::Held&);
 };
 
 namespace detail {
@@ -179,6 +225,21 @@ template <class S>
 inline constexpr bool is_step<std::vector<S>> = is_step<S>;
 template <class... Ss>
 inline constexpr bool is_step<std::variant<Ss...>> = (is_step<Ss> && ...);
+
+// Whether every value of the type passes each categorical column on. A step says so by a static member of this name.
+template <class S>
+inline constexpr bool keeps_categories = requires { requires S::keeps_categories; };
+template <class S>
+inline constexpr bool keeps_categories<std::optional<S>> = keeps_categories<S>;
+template <class S>
+inline constexpr bool keeps_categories<std::vector<S>> = keeps_categories<S>;
+template <class... Ss>
+inline constexpr bool keeps_categories<std::variant<Ss...>> = (keeps_categories<Ss> && ...);
+
+template <class S>
+inline constexpr bool refuses_categories = !TakesCategories<S>;
+template <class... Ss>
+inline constexpr bool refuses_categories<std::variant<Ss...>> = (refuses_categories<Ss> && ...);
 
 }  // namespace detail
 
@@ -227,6 +288,10 @@ Dataset with_features(const Dataset& data, Eigen::MatrixXd x, Columns columns) {
 
 inline bool is_categorical(const Dataset& data, Eigen::Index column) {
   return column < std::ssize(data.columns) && data.columns[to_size(column)].is_categorical();
+}
+
+inline bool needs_encoding(const Dataset& data, Eigen::Index column) {
+  return column < std::ssize(data.columns) && data.columns[to_size(column)].needs_encoding();
 }
 
 template <class = OnUse>

@@ -6,14 +6,16 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include <hone/core/curve.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/numeric.hpp>
-#include <hone/core/on_use.hpp>
+#include <hone/core/pruner.hpp>
 #include <hone/core/settings.hpp>
 
 namespace hone::detail {
@@ -23,39 +25,87 @@ inline void check_pruner(bool holds, std::string_view field, double value, std::
   check_setting<FatalError>(holds, field, value, rule);
 }
 
-// Lower is better, and a report that is not finite is the worst of all.
-inline double reported_loss(const History& history, const Report& report) {
-  return is_finite(report.value) ? history.problem().directions.sign(0) * report.value : huge;
+inline double sign_of(const History& history) { return history.problem().directions.sign(); }
+
+// Visits the trials, or an even sample of 128 of them, so that a report costs the same however long the study is.
+template <class Visit>
+void for_each_rival(const History& history, const std::vector<std::size_t>& numbers, Visit visit) {
+  const std::size_t count = std::min<std::size_t>(numbers.size(), 128);
+  for (std::size_t i = 0; i < count; ++i) visit(history[numbers[i * numbers.size() / count]]);
 }
 
-// Hands out each finished trial once, so that a report costs the same however long the study is.
-class FinishedTrials {
+// The curve of the best trial. With repeats, the mean curve of its point.
+class Incumbent {
  public:
-  template <class Visit>
-  void for_each_new(const History& history, Visit visit) {
-    for (; seen_ < history.finished().size(); ++seen_) visit(history[history.finished()[seen_]]);
+  // Past the end of a curve, its last report stands.
+  std::optional<double> loss_at(const History& history, std::int64_t step) {
+    update(history);
+    const Record* best = history.best();
+    if (best == nullptr) return std::nullopt;
+    double mean = 0;
+    double count = 0;
+    const auto add = [&](const Record& run) {
+      if (run.curve.empty()) return;
+      const auto loss = hone::loss_at(run.curve, std::min(step, run.curve.back().step), sign_of(history));
+      if (loss) mean += 2 * (half_gap(*loss, mean) / ++count);
+    };
+    history.problem().repeats ? for_each_rival(history, successes_[best->number], add) : add(*best);
+    return count > 0 ? std::optional(mean) : std::nullopt;
+  }
+
+  // Whether there is a best that can be trusted to stay ahead of what it beats.
+  static bool stands(const History& history) {
+    return history.best() != nullptr && history.merit(*history.best()).unreliability == 0;
+  }
+
+  // Where a good curve need not make a winner, as with constraints or repeats, rivals that were pruned or lucky may
+  // set a bar that no winner can meet. There a trial goes on for as long as it keeps up with the best.
+  bool spares(const History& history, const Record& trial) {
+    update(history);
+    if (curves_decide_ && !history.problem().repeats) return false;
+    const Report& last = trial.curve.back();
+    const auto bar = loss_at(history, last.step);
+    return !stands(history) || (bar && reported_loss(last, sign_of(history)) <= *bar);
   }
 
  private:
-  std::size_t seen_ = 0;
+  void update(const History& history) {
+    finished_.for_each_new(history, [&](const Record& trial) {
+      curves_decide_ = curves_decide_ && trial.feasible() && !trial.forbidden;
+      if (history.problem().repeats && trial.succeeded())
+        successes_[history.runs_at(trial).first_success].push_back(trial.number);
+    });
+  }
+
+  FinishedTrials finished_;
+  bool curves_decide_ = true;
+  std::map<std::size_t, std::vector<std::size_t>> successes_;  // by the first at their point
 };
 
-// The losses that trials had at each stage, ascending.
-class LossesByStage {
+// The best report so far of each running trial, kept up so that a long curve is read only once.
+class BestReports {
  public:
-  template <class = OnUse>
-  void add(std::int64_t stage, double loss) {
-    std::vector<double>& losses = losses_[stage];
-    losses.insert(std::ranges::upper_bound(losses, loss), loss);
-  }
+  struct Best {
+    double loss = huge;
+    std::size_t reports = 0;  // up to and including it
+    std::size_t seen = 0;
+  };
 
-  std::span<const double> at(std::int64_t stage) const {
-    const auto found = losses_.find(stage);
-    return found == losses_.end() ? std::span<const double>() : found->second;
+  // A gain of `min_delta` or less does not count.
+  const Best& of(const History& history, const Record& trial, double min_delta = 0) {
+    if (!by_trial_.contains(trial.number))
+      std::erase_if(by_trial_, [&](const auto& entry) { return history[entry.first].state != TrialState::running; });
+    Best& best = by_trial_[trial.number];
+    if (best.seen >= trial.curve.size()) best = {};  // the trial has gone back to an earlier step
+    while (best.seen < trial.curve.size()) {
+      const double loss = reported_loss(trial.curve[best.seen++], sign_of(history));
+      if (loss < best.loss - min_delta) best = {loss, best.seen, best.seen};
+    }
+    return best;
   }
 
  private:
-  std::map<std::int64_t, std::vector<double>> losses_;
+  std::map<std::size_t, Best> by_trial_;
 };
 
 }  // namespace hone::detail

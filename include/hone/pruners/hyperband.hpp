@@ -21,12 +21,15 @@ struct Hyperband {
   std::optional<std::int64_t> max_steps{};  // if empty, the last step of the first complete trial
   int reduction = 3;
 
+  static constexpr bool needs_one_objective = true;
+
   struct Memory {
     detail::FinishedTrials scouted;
     detail::FinishedTrials finished;
     std::optional<std::int64_t> last_step;
     std::vector<double> shares;
-    std::vector<detail::LossesByStage> brackets;
+    std::vector<detail::Rungs> brackets;
+    detail::Incumbent incumbent;
   } memory{};
 
   template <class = OnUse>
@@ -37,13 +40,12 @@ struct Hyperband {
     detail::check_pruner(reduction >= 2, "Hyperband: reduction", reduction, "at least 2");
     if (memory.brackets.empty() && !open_brackets(history)) return false;
     const detail::Ladder ladder{min_steps, reduction};
-    memory.finished.for_each_new(history, [&](const Record& other) {
-      ladder.enter(history, other, memory.brackets[bracket_of(history, other)]);
-    });
+    memory.finished.for_each_new(
+        history, [&](const Record& other) { memory.brackets[bracket_of(history, other)].enter(ladder, other); });
     const std::size_t bracket = bracket_of(history, trial);
     const std::int64_t step = trial.curve.back().step;
     return step < *memory.last_step && detail::to_size(ladder.height(step)) > bracket &&
-           ladder.drops(history, trial, memory.brackets[bracket]);
+           memory.brackets[bracket].drops(ladder, history, trial) && !memory.incumbent.spares(history, trial);
   }
 
  private:
@@ -65,7 +67,8 @@ struct Hyperband {
 
   std::size_t bracket_of(const History& history, const Record& trial) const {
     constexpr std::uint64_t apart_from_searchers = 0x6879706572;
-    return Rng(mix(history.problem().seed, apart_from_searchers), trial.number).weighted(memory.shares);
+    Rng rng(mix(history.problem().seed, apart_from_searchers), history.counted_before(trial.number));
+    return rng.weighted(memory.shares);
   }
 };
 

@@ -1,37 +1,47 @@
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
-#include <numeric>
+#include <utility>
+#include <vector>
 
 #include <hone/core/on_use.hpp>
+#include <hone/core/order.hpp>
 #include <hone/pruners/common.hpp>
 
 namespace hone {
 
-// Prunes a trial whose best report so far is worse than the median of the complete trials at the same step.
+// Prunes a trial whose best report so far is worse than the median of the successful trials at the same step.
 struct MedianPruner {
-  int min_trials = 5;          // so many complete trials must have reported the step
+  int min_trials = 5;          // so many successful trials must have passed the step
   std::int64_t min_steps = 0;  // no earlier step is judged
+
+  static constexpr bool needs_one_objective = true;
 
   struct Memory {
     detail::FinishedTrials finished;
-    detail::LossesByStage by_step;
+    std::vector<std::size_t> rivals;
+    detail::BestReports best;
+    detail::Incumbent incumbent;
   } memory{};
 
   template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_trials >= 1, "MedianPruner: min_trials", min_trials, "at least 1");
     memory.finished.for_each_new(history, [&](const Record& other) {
-      if (other.state != TrialState::complete) return;
-      for (const Report& report : other.curve) memory.by_step.add(report.step, detail::reported_loss(history, report));
+      if (other.succeeded() && !other.curve.empty()) memory.rivals.push_back(other.number);
     });
     const std::int64_t step = trial.curve.back().step;
-    const auto losses = memory.by_step.at(step);
-    if (step < min_steps || std::ssize(losses) < min_trials) return false;
-    const double median = std::midpoint(losses[(losses.size() - 1) / 2], losses[losses.size() / 2]);
-    return std::all_of(trial.curve.rbegin(), trial.curve.rend(),
-                       [&](const Report& report) { return detail::reported_loss(history, report) > median; });
+    if (step < min_steps || std::ssize(memory.rivals) < min_trials) return false;
+    std::vector<double> losses;
+    std::size_t sampled = 0;
+    detail::for_each_rival(history, memory.rivals, [&](const Record& rival) {
+      ++sampled;
+      if (const auto loss = loss_at(rival.curve, step, detail::sign_of(history))) losses.push_back(*loss);
+    });
+    if (losses.size() * memory.rivals.size() < detail::to_size(min_trials) * sampled) return false;
+    return memory.best.of(history, trial).loss > detail::median_of(std::move(losses)) &&
+           !memory.incumbent.spares(history, trial);
   }
 };
 

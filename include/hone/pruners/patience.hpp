@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/pruner.hpp>
@@ -9,34 +8,32 @@
 
 namespace hone {
 
-// Prunes a trial that has stopped improving short of the best trial's value. One that has levelled off ahead of it
-// is left to finish, since a pruned trial cannot win.
+// Prunes a trial that has stopped improving, and is behind where the best trial was at that step. One that has
+// levelled off ahead of it is left to finish, since a pruned trial cannot win.
 struct Patience {
   int reports = 10;      // so many in a row without progress
   double min_delta = 0;  // a gain of this or less is no progress
   AnyPruner pruner{};    // if given, it judges the stalled trials instead
 
-  struct Progress {
-    std::size_t seen = 0;
-    std::size_t last_gain = 0;
-    double loss = huge;
-  };
-  std::map<std::size_t, Progress> memory{};  // of the running trials
+  static constexpr bool needs_one_objective = true;
+
+  struct Memory {
+    detail::BestReports best;
+    detail::Incumbent incumbent;
+  } memory{};
 
   template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(reports >= 1, "Patience: reports", reports, "at least 1");
     detail::check_pruner(min_delta >= 0, "Patience: min_delta", min_delta, "at least 0");
-    std::erase_if(memory, [&](const auto& entry) { return history[entry.first].state != TrialState::running; });
-    Progress& progress = memory[trial.number];
-    if (progress.seen >= trial.curve.size()) progress = {};  // the trial has been started again
-    while (progress.seen < trial.curve.size()) {
-      const double loss = detail::reported_loss(history, trial.curve[progress.seen++]);
-      if (loss < progress.loss - min_delta) progress = {progress.seen, progress.seen, loss};
-    }
-    if (progress.seen - progress.last_gain < detail::to_size(reports)) return false;
+    const auto& best = memory.best.of(history, trial, min_delta);
+    if (best.seen - best.reports < detail::to_size(reports)) return false;
     if (pruner) return pruner.should_prune(history, trial);
-    return history.best() != nullptr && progress.loss - min_delta > history.loss(*history.best());
+    if (!detail::Incumbent::stands(history)) return false;
+    const Record& leader = *history.best();
+    const double bar = leader.curve.empty() ? history.mean_loss(leader)  // a known starting point has only its value
+                                            : memory.incumbent.loss_at(history, trial.curve.back().step).value_or(huge);
+    return best.loss - min_delta > bar;
   }
 };
 

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <deque>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include <hone/pruners/common.hpp>
@@ -16,40 +18,50 @@ struct Racing {
   double confidence = 0.95;
   int min_folds = 1;
 
+  static constexpr bool needs_one_objective = true;
+
   struct Memory {
     detail::FinishedTrials finished;
     std::deque<std::size_t> recent;  // complete trials
     double usual_variance = 0;
+    std::size_t best = 0;  // against which that was measured
+    detail::Incumbent incumbent;
   } memory{};
 
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(confidence >= 0.5 && confidence < 1, "Racing: confidence", confidence,
                          "at least 0.5 and below 1");
     detail::check_pruner(min_folds >= 1, "Racing: min_folds", min_folds, "at least 1");
+    if (!detail::Incumbent::stands(history) || std::ssize(trial.curve) < min_folds) return false;
     const Record* const best = history.best();
-    if (best == nullptr || std::ssize(trial.curve) < min_folds || trial.curve.size() >= best->curve.size())
-      return false;
-    if (!is_finite(trial.curve.back().value)) return true;
+    const Report& last = trial.curve.back();
+    const auto bar = memory.incumbent.loss_at(history, last.step);
+    if (!bar || best->curve.size() < 2 || last.step >= best->curve.back().step) return false;
+    if (!is_finite(last.value)) return true;
     learn(history, *best);
     const double run = detail::to_double(trial.curve.size());
-    const double deficit = detail::reported_loss(history, trial.curve.back()) -
-                           detail::reported_loss(history, best->curve[trial.curve.size() - 1]);
+    const double deficit = reported_loss(last, detail::sign_of(history)) - *bar;
     if (deficit <= 0) return false;
     // A few folds say little of their own scatter, and one says nothing, so that of other trials counts too.
     constexpr double borrowed_folds = 2;
     const double variance =
         (borrowed_folds * memory.usual_variance + scatter(trial, best)) / (borrowed_folds + run - 1);
-    const double error = std::sqrt(variance * (1 / run - 1 / detail::to_double(best->curve.size())));
+    const auto left = best->curve.end() - std::ranges::upper_bound(best->curve, last.step, {}, &Report::step);
+    const double error = std::sqrt(variance / run * detail::to_double(left) / detail::to_double(best->curve.size()));
     return deficit > detail::normal_quantile(confidence) * error;
   }
 
  private:
   // The sum of squares about their mean of a trial's scores, less those of `rival` if there is one.
   static double scatter(const Record& trial, const Record* rival) {
-    const auto mean = [&](std::size_t i) { return trial.curve[i].value - (rival ? rival->curve[i].value : 0); };
     double squares = 0;
-    for (std::size_t i = 1; i < trial.curve.size(); ++i) {
-      squares += detail::to_double(i * (i + 1)) * detail::square(mean(i) - mean(i - 1));
+    std::optional<double> previous;
+    for (std::size_t i = 0; i < trial.curve.size(); ++i) {
+      const auto offset = rival != nullptr ? loss_at(rival->curve, trial.curve[i].step, 1) : 0;
+      if (!offset) continue;
+      const double mean = trial.curve[i].value - *offset;
+      squares += detail::to_double(i * (i + 1)) * detail::square(mean - previous.value_or(mean));
+      previous = mean;
     }
     return squares;
   }
@@ -57,7 +69,7 @@ struct Racing {
   // The median variance of recent trials' differences from the best. Until there is one, the best's own variance.
   void learn(const History& history, const Record& best) {
     constexpr std::size_t remembered = 15;
-    bool changed = false;
+    bool changed = std::exchange(memory.best, best.number) != best.number;  // with repeats, a failure can do that
     memory.finished.for_each_new(history, [&](const Record& other) {
       if (other.state != TrialState::complete) return;
       memory.recent.push_back(other.number);

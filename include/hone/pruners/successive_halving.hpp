@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include <hone/core/on_use.hpp>
 #include <hone/pruners/common.hpp>
@@ -22,27 +23,45 @@ struct Ladder {
     for (std::int64_t left = step / first; left >= 1; left /= reduction) ++rungs;
     return rungs;
   }
+};
 
-  // The highest rung that this report is the first to reach, counted from 1, or else 0.
-  std::int64_t reached(const Record& trial, std::size_t report) const {
-    const std::int64_t rung = height(trial.curve[report].step);
-    return report > 0 && height(trial.curve[report - 1].step) == rung ? 0 : rung;
+// The finished trials that have reached each rung.
+class Rungs {
+ public:
+  void enter(const Ladder& ladder, const Record& trial) {
+    if (!sets_a_bar(trial) || trial.curve.empty()) return;
+    const auto height = to_size(ladder.height(trial.curve.back().step));
+    if (height > rivals_.size()) rivals_.resize(height);
+    for (std::size_t rung = 0; rung < height; ++rung) rivals_[rung].push_back(trial.number);
   }
 
+  // True if the trial's last report is its first at some rung, and too many of those that got there were ahead of it.
   template <class = OnUse>
-  void enter(const History& history, const Record& trial, LossesByStage& rungs) const {
-    for (std::size_t report = 0; report < trial.curve.size(); ++report) {
-      if (const std::int64_t rung = reached(trial, report); rung > 0) {
-        rungs.add(rung, reported_loss(history, trial.curve[report]));
-      }
-    }
+  bool drops(const Ladder& ladder, const History& history, const Record& trial) const {
+    const std::size_t reports = trial.curve.size();
+    const auto height = to_size(ladder.height(trial.curve.back().step));
+    if (height == 0 || height > rivals_.size()) return false;
+    if (reports > 1 && to_size(ladder.height(trial.curve[reports - 2].step)) == height) return false;
+    std::size_t rivals = 0;
+    std::size_t ahead = 0;
+    for_each_rival(history, rivals_[height - 1], [&](const Record& rival) {
+      if (rival.curve.front().step > trial.curve.back().step) return;
+      ++rivals;
+      if (is_ahead(rival, trial, sign_of(history))) ++ahead;
+    });
+    return ahead >= std::max<std::size_t>(1, (rivals + 1) / to_size(ladder.reduction));
   }
 
-  bool drops(const History& history, const Record& trial, const LossesByStage& rungs) const {
-    const auto rivals = rungs.at(reached(trial, trial.curve.size() - 1));
-    const std::size_t places = std::max<std::size_t>(1, (rivals.size() + 1) / to_size(reduction));
-    return !rivals.empty() && reported_loss(history, trial.curve.back()) > rivals[places - 1];
+ private:
+  // At the furthest step that both have reached. Interpolating the trial's own curve must never count against it.
+  static bool is_ahead(const Record& rival, const Record& trial, double sign) {
+    const std::int64_t step = std::min(trial.curve.back().step, rival.curve.back().step);
+    const double own =
+        std::min(loss_at(trial.curve, step, sign).value_or(-huge), reported_loss(trial.curve.back(), sign));
+    return loss_at(rival.curve, step, sign).value_or(huge) < own;
   }
+
+  std::vector<std::vector<std::size_t>> rivals_;
 };
 
 }  // namespace detail
@@ -52,9 +71,12 @@ struct SuccessiveHalving {
   std::int64_t min_steps = 1;  // the first rung; each of the others is `reduction` times as far
   int reduction = 3;
 
+  static constexpr bool needs_one_objective = true;
+
   struct Memory {
     detail::FinishedTrials finished;
-    detail::LossesByStage rungs;
+    detail::Rungs rungs;
+    detail::Incumbent incumbent;
   } memory{};
 
   template <class = OnUse>
@@ -62,8 +84,8 @@ struct SuccessiveHalving {
     detail::check_pruner(min_steps >= 1, "SuccessiveHalving: min_steps", detail::to_double(min_steps), "at least 1");
     detail::check_pruner(reduction >= 2, "SuccessiveHalving: reduction", reduction, "at least 2");
     const detail::Ladder ladder{min_steps, reduction};
-    memory.finished.for_each_new(history, [&](const Record& other) { ladder.enter(history, other, memory.rungs); });
-    return ladder.drops(history, trial, memory.rungs);
+    memory.finished.for_each_new(history, [&](const Record& other) { memory.rungs.enter(ladder, other); });
+    return memory.rungs.drops(ladder, history, trial) && !memory.incumbent.spares(history, trial);
   }
 };
 

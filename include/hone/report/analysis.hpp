@@ -1,22 +1,22 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <variant>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/models/tree_builder.hpp>
+#include <hone/core/order.hpp>
+#include <hone/report/training_data.hpp>
+#include <hone/report/trial_forest.hpp>
 #include <hone/study/trials.hpp>
-#include <hone/surrogates/ranking.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone {
@@ -32,21 +32,25 @@ struct Dependence {
   double value;
 };
 
-// How the score depends on the parameters, according to a random forest fitted to the complete trials.
+// How the score depends on the parameters, according to random forests fitted to the finished trials.
 // Averages are over the space's priors and its `where`, and not over where the searcher happened to look.
 class Analysis {
  public:
   // The trials must outlive it.
   template <class = OnUse>
   explicit Analysis(const Results& trials, std::size_t objective = 0)
-      : problem_(&trials.history().problem()), schema_(&trials.schema()) {
-    const std::vector<const Record*> sample = complete_trials(trials.history());
-    detail::require(sample.size() >= 2 && schema_->size() > 0,
-                    "an analysis needs a parameter and 2 complete trials, but has {} and {}", schema_->size(),
-                    sample.size());
-    detail::require(objective < trials.history().objectives(), "there is no objective {}: the study has {}", objective,
-                    trials.history().objectives());
-    grow(sample, objective, trials.history().problem().directions.sign(objective));
+      : problem_(&trials.history().problem()),
+        schema_(&trials.schema()),
+        data_(trials.history(), objective),
+        sign_(problem_->directions.sign(objective)),
+        losses_(*schema_, data_.losses()),
+        scored_levels_(schema_->size()) {
+    if (data_.outcomes() != data_.losses()) outcomes_.emplace(*schema_, data_.outcomes());
+    for (const Record* trial : data_.losses().trials) {
+      for (std::size_t d = 0; d < schema_->size(); ++d) {
+        if (schema_->active(trial->point, d)) scored_levels_[d].insert(level_key(d, trial->point[d]));
+      }
+    }
     Rng rng(1);
     for (int draw = 0; draw < 100'000 && backdrop_.size() < 512; ++draw) {
       Point latent(schema_->size());
@@ -54,12 +58,16 @@ class Analysis {
       if (problem_->allows(realised(latent))) backdrop_.push_back(std::move(latent));
     }
     detail::require(!backdrop_.empty(), "an analysis needs random points, but none passes the space's `where`");
+    for (const Point& latent : backdrop_)
+      usual_chance_ +=
+          data_.chance_of_a_score(unit_row(*schema_, realised(latent))) / detail::to_double(backdrop_.size());
   }
 
   explicit Analysis(const Results&&, std::size_t = 0) = delete;
 
-  // Sobol's total effects, scaled to sum to 1, largest first: how much the score changes when just that parameter is
+  // Sobol's total effects, scaled to sum to 1, largest first: how much the outcome changes when just that parameter is
   // drawn again. A conditional one counts only as often as it is active, and its parent gets the credit for switching.
+  // To be pruned, to fail and to break a constraint are outcomes too.
   template <class = OnUse>
   std::vector<Importance> importance() const {
     std::vector<double> effects(schema_->size());
@@ -67,7 +75,7 @@ class Analysis {
     Rng rng(2);
     for (Point latent : backdrop_) {
       const Point point = realised(latent);
-      const double here = predict(point);
+      const double here = outcome_at(point);
       for (std::size_t d = 0; d < effects.size(); ++d) {
         for (int repeat = 0; repeat < (effects.size() < 20 ? 4 : 1); ++repeat) {
           const Coordinate kept = std::exchange(latent[d], (*schema_)[d].sample(rng));
@@ -75,7 +83,7 @@ class Analysis {
           latent[d] = kept;
           if (!problem_->allows(moved)) continue;
           draws[d] += 1;
-          if (moved != point) effects[d] += detail::square(predict(moved) - here);
+          if (moved != point) effects[d] += detail::square(outcome_at(moved) - here);
         }
       }
     }
@@ -89,21 +97,21 @@ class Analysis {
   }
 
   // At each level of the parameter, or at `resolution` values along it. Its parents are held so that it is active.
+  // Values that give no score are left out.
   template <class = OnUse>
   std::vector<Dependence> partial_dependence(std::string_view path, std::size_t resolution = 20) const {
     const std::size_t d = schema_->index_of(path);
     std::vector<Dependence> curve;
-    for (const Coordinate at : ticks(d, resolution)) {
-      if (const auto mean = mean_with({{d, at}}, backdrop_.size())) curve.push_back({(*schema_)[d].value(at), *mean});
+    for (const Coordinate at : ticks((*schema_)[d], resolution)) {
+      if (const auto mean = mean_at(d, at)) curve.push_back({(*schema_)[d].value(at), *mean});
     }
     return curve;
   }
 
   // Every level, or `resolution` values from end to end.
   template <class = OnUse>
-  std::vector<Coordinate> ticks(std::size_t d, std::size_t resolution) const {
+  static std::vector<Coordinate> ticks(const Dimension& dimension, std::size_t resolution) {
     detail::require(resolution >= 2, "resolution is {}, but must be at least 2", resolution);
-    const Dimension& dimension = (*schema_)[d];
     const bool every = dimension.categorical() || dimension.levels() <= detail::to_double(resolution);
     const auto* range = std::get_if<RealRange>(&dimension.range());
     const double margin = range != nullptr && range->bell ? 0.01 : 0;
@@ -117,72 +125,41 @@ class Analysis {
     return all;
   }
 
-  // The mean score over `samples` points with some dimensions held. Empty if they cannot all be active and allowed.
+  // The mean score of the points that do not fail, with one dimension held. Empty if there are next to none of those.
   template <class = OnUse>
-  std::optional<double> mean_with(const std::vector<std::pair<std::size_t, Coordinate>>& held,
-                                  std::size_t samples) const {
+  std::optional<double> mean_at(std::size_t d, Coordinate at) const {
+    if (!was_scored(d, at)) return std::nullopt;
     double sum = 0;
+    double chances = 0;
     double count = 0;
-    for (std::size_t i = 0; i < std::min(samples, backdrop_.size()); ++i) {
+    for (std::size_t i = 0; i < backdrop_.size(); ++i) {
       Point latent = backdrop_[i];
-      for (const auto& [d, at] : held) activate(latent, d, i);
-      for (const auto& [d, at] : held) latent[d] = at;
+      activate(latent, d, i);
+      latent[d] = at;
       const Point point = realised(latent);
-      if (!std::ranges::all_of(held, [&](const auto& each) { return schema_->active(point, each.first); }) ||
-          !problem_->allows(point))
-        continue;
-      sum += predict(point);
+      if (!problem_->allows(point)) continue;
+      const std::vector<float> row = unit_row(*schema_, point);
+      const double chance = data_.chance_of_a_score(row);
+      sum += chance * losses_.scaled_at(row);
+      chances += chance;
       count += 1;
     }
-    return count > 0 ? std::optional(scale_ * (sum / count)) : std::nullopt;
+    if (chances <= count * usual_chance_ / 4) return std::nullopt;
+    return sign_ * losses_.unscaled(sum / chances);
   }
+
+  // Whether a trial with a score had that option or, for a number, had the parameter at all.
+  bool was_scored(std::size_t d, Coordinate at) const { return scored_levels_[d].contains(level_key(d, at)); }
+
+  // Whether the model orders trials that it has not seen better than chance would. If not, it shows only noise.
+  bool predictive() const { return outcomes().skill() > 2; }
+
+  const detail::TrainingData& data() const { return data_; }
 
  private:
-  static constexpr std::size_t most_trials = 4000;
-
-  // The opening trials are the most spread out, so all of those are kept, and of the rest an even share.
-  template <class = OnUse>
-  static std::vector<const Record*> complete_trials(const History& history) {
-    std::vector<const Record*> sample;
-    const std::size_t stride = history.size() <= most_trials ? 1 : history.size() / (most_trials / 2);
-    std::size_t seen = 0;
-    for (std::size_t number = 0; number < history.size(); ++number) {
-      if (history[number].state != TrialState::complete) continue;
-      if (seen < most_trials / 2 || seen % stride == 0) sample.push_back(&history[number]);
-      ++seen;
-    }
-    return sample;
-  }
-
-  // The worst 1% are capped, or one diverged trial would be all that the variance is about.
-  template <class = OnUse>
-  void grow(const std::vector<const Record*>& sample, std::size_t objective, double sign) {
-    std::vector<double> losses(sample.size());
-    std::ranges::transform(sample, losses.begin(),
-                           [&](const Record* trial) { return sign * trial->values[objective]; });
-    std::vector<double> sorted = losses;
-    std::ranges::sort(sorted);
-    const double cap = sorted[sorted.size() - 1 - (sorted.size() + 80) / 100];
-    scale_ = std::max({std::abs(sorted.front()), std::abs(cap), 1e-300});
-
-    Eigen::MatrixXd x(std::ssize(sample), std::ssize(*schema_));
-    Eigen::VectorXd y(x.rows());
-    for (Eigen::Index i = 0; i < x.rows(); ++i) {
-      const std::vector<float> row = unit_row(*schema_, sample[detail::to_size(i)]->point);
-      for (Eigen::Index d = 0; d < x.cols(); ++d) x(i, d) = row[detail::to_size(d)];
-      y[i] = sign * std::min(losses[detail::to_size(i)], cap) / scale_;
-    }
-    const TreeBuilder builder(x, y);
-    Rng rng;
-    for (int tree = 0; tree < 32; ++tree) trees_.push_back(builder.grow(rng, bootstrap_counts(x.rows(), rng)));
-  }
-
-  double predict(const Point& point) const {
-    const std::vector<float> row = unit_row(*schema_, point);
-    double sum = 0;
-    for (const Tree& tree : trees_) sum += tree.mean_at(row);
-    return sum / detail::to_double(trees_.size());
-  }
+  const detail::TrialForest& outcomes() const { return outcomes_ ? *outcomes_ : losses_; }
+  double outcome_at(const Point& point) const { return outcomes().scaled_at(unit_row(*schema_, point)); }
+  std::uint64_t level_key(std::size_t d, Coordinate at) const { return (*schema_)[d].categorical() ? at.level() : 0; }
 
   // A latent point has a value in every dimension, ready for when that becomes active.
   Point realised(const Point& latent) const {
@@ -199,9 +176,13 @@ class Analysis {
 
   const Problem* problem_;
   const Schema* schema_;
-  std::vector<Tree> trees_;
-  double scale_ = 1;
+  detail::TrainingData data_;
+  double sign_;
+  detail::TrialForest losses_;
+  std::optional<detail::TrialForest> outcomes_;  // if they are not just the losses
+  std::vector<std::set<std::uint64_t>> scored_levels_;
   std::vector<Point> backdrop_;  // latent points
+  double usual_chance_ = 0;      // of a score, over the backdrop
 };
 
 template <class = OnUse>

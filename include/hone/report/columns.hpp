@@ -15,6 +15,7 @@
 #include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/standing.hpp>
 #include <hone/core/value.hpp>
 #include <hone/study/trials.hpp>
 
@@ -30,7 +31,7 @@ void add_value_columns(const Results& results, std::vector<Column>& columns) {
   const std::size_t objectives = std::max<std::size_t>(1, results.history().objectives());
   for (std::size_t k = 0; k < objectives; ++k) {
     columns.push_back({objectives == 1 ? "value" : fmt::format("value.{}", k), [k](const Record& trial) {
-                         const bool scored = trial.state == TrialState::complete || trial.state == TrialState::pruned;
+                         const bool scored = standing_of(trial, 1).tier != Standing::Tier::failed;
                          return scored && k < trial.values.size() ? std::optional<Value>(trial.values[k])
                                                                   : std::nullopt;
                        }});
@@ -68,14 +69,23 @@ void add_extra_columns(const Results& results, bool with_series, std::vector<Col
   }
 }
 
-// number, state, the values, the parameters, the extras, seconds, error. The results must outlive the columns.
+inline bool any_broken(const Results& results) {
+  for (std::size_t number = 0; number < results.size(); ++number) {
+    if (!results.history()[number].broken.empty()) return true;
+  }
+  return false;
+}
+
+inline std::optional<Value> unless_empty(const std::string& text) {
+  return text.empty() ? std::nullopt : std::optional<Value>(text);
+}
+
+// number, state, the values, the parameters, the extras, broken (if a constraint ever was), seconds, error.
+// The results must outlive the columns.
 template <class = OnUse>
 std::vector<Column> trial_columns(const Results& results, bool with_series) {
   std::vector<Column> columns{{"number", [](const Record& trial) { return Value(trial.number); }},
-                              {"state", [](const Record& trial) {
-                                 const bool infeasible = trial.state == TrialState::complete && !trial.feasible();
-                                 return Value(infeasible ? "infeasible" : to_string(trial.state));
-                               }}};
+                              {"state", [](const Record& trial) { return Value(status_of(trial)); }}};
   add_value_columns(results, columns);
   const std::size_t first_param = columns.size();
   const Schema& schema = results.schema();
@@ -88,14 +98,15 @@ std::vector<Column> trial_columns(const Results& results, bool with_series) {
   add_extra_columns(results, with_series, columns);
 
   std::unordered_set<std::string> taken{"seconds", "error"};
+  const bool with_broken = any_broken(results);
+  if (with_broken) taken.insert("broken");
   for (std::size_t c = 0; c < columns.size(); ++c) {
     while (!taken.insert(columns[c].name).second)
       columns[c].name.insert(0, c < first_param + schema.size() ? "param." : "extra.");
   }
+  if (with_broken) columns.push_back({"broken", [](const Record& trial) { return unless_empty(trial.broken); }});
   columns.push_back({"seconds", [](const Record& trial) { return Value(trial.duration.count()); }});
-  columns.push_back({"error", [](const Record& trial) {
-                       return trial.error.empty() ? std::nullopt : std::optional<Value>(trial.error);
-                     }});
+  columns.push_back({"error", [](const Record& trial) { return unless_empty(trial.error); }});
   return columns;
 }
 

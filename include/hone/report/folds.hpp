@@ -27,6 +27,15 @@ inline double critical_t(std::size_t freedom) {
   return 1.959964 + inverse * (2.372271 + inverse * (2.822499 + inverse * (2.555850 + inverse * 1.589534)));
 }
 
+// The contenders, best first, less those whose mean over repeats flatters them more than the best's does.
+template <class = OnUse>
+std::vector<std::size_t> rivals_of_best(const History& history) {
+  std::vector<std::size_t> numbers = history.top(history.size());
+  const double limit = history.merit(*history.best()).unreliability;
+  std::erase_if(numbers, [&](std::size_t number) { return history.merit(history[number]).unreliability > limit; });
+  return numbers;
+}
+
 }  // namespace detail
 
 // Numbers of the trials that the folds cannot tell from the best, best first: by a paired t-test at 5%, with the
@@ -41,7 +50,7 @@ std::vector<std::size_t> tied_with_best(const Results& trials) {
   const double folds = detail::to_double(best.size());
   const double limit = detail::critical_t(best.size() - 1) * std::sqrt(1 + folds / (folds - 1));
   std::vector<double> differences(best.size());
-  for (const std::size_t number : history.top(history.size())) {
+  for (const std::size_t number : detail::rivals_of_best(history)) {
     const std::span<const double> rival = detail::fold_scores(history[number]);
     if (number == history.best()->number || rival.size() != best.size()) continue;
     std::ranges::transform(best, rival, differences.begin(), std::minus());
@@ -59,7 +68,7 @@ Trial<T> simplest(const Trials<T>& trials, Complexity complexity) {
   detail::require(!folds.empty(), "the best trial has no scores of single folds, so there is no standard error");
   const History& history = trials.history();
   const double limit = history.mean_loss(*chosen) + detail::Spread(folds).standard_error();
-  for (const std::size_t number : history.top(history.size())) {
+  for (const std::size_t number : detail::rivals_of_best(history)) {
     const Trial<T>& trial = trials[number];
     if (history.mean_loss(trial) <= limit && complexity(trial.params) < complexity(chosen->params)) chosen = &trial;
   }

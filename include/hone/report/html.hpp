@@ -3,13 +3,20 @@
 #include <filesystem>
 #include <ostream>
 #include <string>
+#include <string_view>
 
 #include <hone/report/file.hpp>
 #include <hone/report/html/charts.hpp>
 #include <hone/report/html/data.hpp>
+#include <hone/report/html/filter.hpp>
 #include <hone/report/html/page.hpp>
+#include <hone/report/html/parameter_charts.hpp>
 #include <hone/report/html/plot.hpp>
+#include <hone/report/html/scales.hpp>
 #include <hone/report/html/style.hpp>
+#include <hone/report/html/table.hpp>
+#include <hone/report/html/tip.hpp>
+#include <hone/report/html/trials.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/study/trials.hpp>
 
@@ -37,8 +44,13 @@ void write_html(const Results& trials, const std::filesystem::path& path) {
 <body>
 <noscript>This report needs JavaScript.</noscript>
 <script id="data" type="application/json">)"
-        << data << "</script>\n<script>\n'use strict';" << detail::html_plot_script << detail::html_charts_script
-        << detail::html_page_script << "</script>\n</body>\n</html>\n";
+        << data << "</script>\n<script>\n'use strict';";
+    using namespace detail;
+    for (const std::string_view script :
+         {html_trials_script, html_scales_script, html_plot_script, html_tip_script, html_charts_script,
+          html_parameter_charts_script, html_filter_script, html_table_script, html_page_script})
+      out << script;
+    out << "</script>\n</body>\n</html>\n";
   });
 }
 

@@ -22,6 +22,9 @@ enum class OptunaOperation {
 
 enum class OptunaState { running, complete, pruned, failed, waiting };
 
+// The system attribute in which hone names the broken constraint, since Optuna 4 only numbers them.
+inline constexpr std::string_view broken_attribute = "hone:broken";
+
 // Python writes numbers that are not finite as bare words, which are not JSON.
 inline constexpr std::array<std::pair<std::string_view, std::string_view>, 3> non_finite_spellings{
     {{R"({"real":"nan"})", "NaN"}, {R"({"real":"inf"})", "Infinity"}, {R"({"real":"-inf"})", "-Infinity"}}};

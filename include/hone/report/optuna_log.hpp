@@ -10,13 +10,14 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
-#include <variant>
 #include <vector>
 
 #include <hone/core/error.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
+#include <hone/report/optuna_distribution.hpp>
 #include <hone/report/optuna_format.hpp>
 #include <hone/storage/json_values.hpp>
 
@@ -25,7 +26,9 @@ namespace hone::detail {
 struct OptunaTrial {
   std::size_t study = 0;
   OptunaState state = OptunaState::running;
-  NamedValues params{};
+  std::vector<std::pair<std::string, OptunaDraw>> draws{};
+  NamedValues params{};                         // the draws, once the study's ranges are known
+  std::map<std::string, double> constraints{};  // broken if above 0
   std::map<std::int64_t, double> curve{};
   Outcome outcome{};
   std::optional<Seconds> started{};
@@ -36,7 +39,7 @@ struct OptunaStudy {
   std::string name;
   std::vector<Direction> directions;
   bool deleted = false;
-  std::map<std::string, Range> ranges{};  // wide enough for every trial
+  std::map<std::string, const OptunaDistribution*> first_distributions{};  // by parameter
 };
 
 template <class Json>
@@ -63,21 +66,36 @@ class OptunaLog {
  private:
   using Convert = JsonValues<Json>;
 
+  // A worker logs an operation before it checks it, so the file also holds those that Optuna rejected.
+  // Every reader skips them.
   void apply(const Json& entry) {
     using enum OptunaOperation;
     const auto operation = static_cast<OptunaOperation>(Convert::template exact<int>(entry.at("op_code")));
     if (operation == create_study) return add_study(entry);
-    if (operation == delete_study) studies.at(entry.at("study_id")).deleted = true;
-    if (operation == create_trial) return add_trial(entry);
+    if (operation == delete_study || operation == create_trial) {
+      OptunaStudy* study = subject(studies, entry, "study_id");
+      if (study == nullptr || study->deleted) return;
+      if (operation == create_trial) return add_trial(entry);
+      study->deleted = true;
+    }
     if (operation < set_parameter || operation > set_system_attribute) return;
-    OptunaTrial& trial = trials.at(entry.at("trial_id"));
-    if (trial.state != OptunaState::running && trial.state != OptunaState::waiting) return;  // as Optuna does
-    if (operation == set_parameter)
-      add_parameter(trial, entry.at("param_name"), entry.at("distribution"), entry.at("param_value_internal"));
-    if (operation == set_intermediate) trial.curve[entry.at("step")] = Convert::real(entry.at("intermediate_value"));
-    if (operation == set_user_attribute) add_extras(trial, entry.at("user_attr"));
-    if (operation == set_system_attribute) add_constraints(trial, entry.at("system_attr"));
-    if (operation == set_state) update_state(trial, entry);
+    OptunaTrial* trial = subject(trials, entry, "trial_id");
+    if (trial == nullptr || (trial->state != OptunaState::running && trial->state != OptunaState::waiting)) return;
+    if (operation == set_parameter) suggest(*trial, entry);
+    if (operation == set_intermediate) trial->curve[entry.at("step")] = Convert::real(entry.at("intermediate_value"));
+    if (operation == set_user_attribute) add_extras(*trial, entry.at("user_attr"));
+    if (operation == set_system_attribute) add_constraints(*trial, entry.at("system_attr"));
+    if (operation == set_state && !(trial->state == OptunaState::running && entry.at("state") == 0))
+      update_state(*trial, entry);
+  }
+
+  // Null if a worker named one that does not exist.
+  template <class Item>
+  static Item* subject(std::vector<Item>& items, const Json& entry, const char* key) {
+    const auto id = Convert::value(entry.at(key)).template as<std::size_t>();
+    if (id && *id < items.size()) return &items[*id];
+    require(entry.contains("worker_id"), "its {} is unknown", key);
+    return nullptr;
   }
 
   // `load_if_exists` logs the creation of a study that is there already, to no effect.
@@ -92,12 +110,11 @@ class OptunaLog {
 
   // A trial that was added or enqueued comes whole.
   void add_trial(const Json& entry) {
-    if (studies.at(entry.at("study_id")).deleted) return;
     OptunaTrial& trial = trials.emplace_back(OptunaTrial{.study = entry.at("study_id")});
     const auto members = [&](const char* key) { return entry.value(key, Json::object()); };
     const Json params = members("params");
     for (auto each = params.begin(); each != params.end(); ++each)
-      add_parameter(trial, each.key(), entry.at("distributions").at(each.key()), *each);
+      add_draw(trial, each.key(), distribution(entry.at("distributions").at(each.key())), *each);
     const Json curve = members("intermediate_values");
     for (auto each = curve.begin(); each != curve.end(); ++each)
       trial.curve[std::stoll(each.key())] = Convert::real(*each);
@@ -115,58 +132,42 @@ class OptunaLog {
     if (given("datetime_complete")) trial.ended = time_of(entry.at("datetime_complete"));
   }
 
-  // Only differences are used, so the time zone does not matter.
+  // Optuna 5 adds an offset. Without one the zone is unknown, which does no harm to differences.
   static Seconds time_of(const std::string& text) {
     require(text.size() >= 19, "'{}' is not a time", text);
     const auto part = [&](std::size_t at, std::size_t size) { return std::stoi(text.substr(at, size)); };
     const std::chrono::sys_days day = std::chrono::year(part(0, 4)) / part(5, 2) / part(8, 2);
     const double fraction = text.size() >= 26 && text[19] == '.' ? part(20, 6) * 1e-6 : 0;
-    return day.time_since_epoch() + Seconds(part(11, 2) * 3600 + part(14, 2) * 60 + part(17, 2) + fraction);
+    const std::size_t sign = text.find_first_of("+-", 19);
+    const int offset =
+        sign == std::string::npos ? 0 : (text[sign] == '-' ? -1 : 1) * (part(sign + 1, 2) * 60 + part(sign + 4, 2));
+    return day.time_since_epoch() + Seconds(part(11, 2) * 3600 + (part(14, 2) - offset) * 60 + part(17, 2) + fraction);
   }
 
-  static Value label(const Json& choice) { return choice.is_null() ? Value("none") : Convert::value(choice); }
-
-  void add_parameter(OptunaTrial& trial, const std::string& name, const std::string& distribution,
-                     const Json& internal) {
-    auto known = distributions_.find(distribution);
+  const OptunaDistribution& distribution(const std::string& text) {
+    auto known = distributions_.find(text);
     if (known == distributions_.end())
-      known = distributions_.emplace(distribution, range_of(parse_shallow<Json>(respell_numbers(distribution, false))))
-                  .first;
-    const Range& range = known->second;
-    const auto* categories = std::get_if<Categories>(&range);
-    std::erase_if(trial.params, [&](const auto& param) { return param.first == name; });
-    trial.params.emplace_back(name, categories != nullptr
-                                        ? categories->labels.at(Convert::template exact<std::size_t>(internal))
-                                        : Convert::value(internal));
-    Range& whole = studies[trial.study].ranges.try_emplace(name, range).first->second;
-    if (whole == range) return;
-    require(whole.index() == range.index() && categories == nullptr, "parameter '{}' changes its kind or its options",
-            name);
-    if (auto* reals = std::get_if<RealRange>(&whole)) {
-      const auto& more = std::get<RealRange>(range);
-      *reals = {.low = std::min(reals->low, more.low),
-                .high = std::max(reals->high, more.high),
-                .log = reals->log && more.log};
-    } else {
-      auto& integers = std::get<IntegerRange>(whole);
-      const auto& more = std::get<IntegerRange>(range);
-      integers = {integers_in_order(integers.low, more.low) ? integers.low : more.low,
-                  integers_in_order(integers.high, more.high) ? more.high : integers.high, 1, integers.log && more.log};
-    }
+      known = distributions_.emplace(text, parse_optuna_distribution<Json>(text)).first;
+    return known->second;
   }
 
-  static Range range_of(const Json& distribution) {
-    const std::string kind = distribution.at("name");
-    const Json& fields = distribution.at("attributes");
-    if (kind == "CategoricalDistribution") return Categories{Convert::list(fields, "choices", label)};
-    if (kind == "IntDistribution") {
-      return IntegerRange{Convert::value(fields.at("low")), Convert::value(fields.at("high")), fields.at("step"),
-                          fields.at("log")};
+  void suggest(OptunaTrial& trial, const Json& entry) {
+    const std::string name = entry.at("param_name");
+    const OptunaDistribution& given = distribution(entry.at("distribution"));
+    const auto& firsts = studies[trial.study].first_distributions;
+    const auto first = firsts.find(name);
+    if (first == firsts.end() || first->second == &given || first->second->compatible_with(given))
+      add_draw(trial, name, given, entry.at("param_value_internal"));
+  }
+
+  void add_draw(OptunaTrial& trial, const std::string& name, const OptunaDistribution& from, const Json& internal) {
+    if (from.kind == OptunaDistribution::Kind::categorical) {
+      require(Convert::template exact<std::size_t>(internal) < from.choices.size(), "parameter '{}' has no choice {}",
+              name, json_text(internal));
     }
-    require(kind == "FloatDistribution", "hone does not know {}", kind);
-    RealRange range{.low = fields.at("low"), .high = fields.at("high"), .log = fields.at("log")};
-    if (!fields.at("step").is_null()) range.step = Convert::real(fields.at("step"));
-    return range;
+    studies[trial.study].first_distributions.try_emplace(name, &from);
+    std::erase_if(trial.draws, [&](const auto& draw) { return draw.first == name; });
+    trial.draws.emplace_back(name, OptunaDraw{&from, Convert::value(internal)});
   }
 
   // What is neither a scalar nor a list of numbers is kept as its JSON text.
@@ -182,14 +183,19 @@ class OptunaLog {
     }
   }
 
+  // A sampler's `constraints_func` leaves a list, and Optuna 5's `set_constraint` an attribute for each name.
   static void add_constraints(OptunaTrial& trial, const Json& attributes) {
-    if (!attributes.contains("constraints") || !attributes.at("constraints").is_array()) return;
-    for (const double excess : Convert::list(attributes, "constraints", Convert::real)) {
-      trial.outcome.excess = std::max(trial.outcome.excess, is_nan(excess) ? huge : std::min(excess, huge));
+    constexpr std::string_view prefix = "constraints:";
+    for (auto each = attributes.begin(); each != attributes.end(); ++each) {
+      if (each.key().starts_with(prefix)) trial.constraints[each.key().substr(prefix.size())] = Convert::real(*each);
+      if (each.key() == broken_attribute) trial.outcome.broken = each->template get<std::string>();
+      if (each.key() != "constraints" || !each->is_array()) continue;
+      for (std::size_t i = 0; i < each->size(); ++i)
+        trial.constraints[fmt::format("constraints[{}]", i)] = Convert::real(each->at(i));
     }
   }
 
-  std::map<std::string, Range> distributions_;  // by their text
+  std::map<std::string, OptunaDistribution> distributions_;  // by their text; draws point into it
 };
 
 }  // namespace hone::detail

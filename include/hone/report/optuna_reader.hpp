@@ -15,6 +15,7 @@
 
 #include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/core/text.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
 #include <hone/storage/json.hpp>
@@ -51,29 +52,53 @@ std::optional<Condition> inferred_condition(const Schema& schema, const std::vec
   return std::nullopt;
 }
 
+// Gives each trial its `params`, and returns the dimensions that hold them, in the order of their first use.
+template <class = OnUse>
+std::vector<Dimension> resolve_draws(std::vector<OptunaTrial>& trials) {
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<OptunaDraw>> draws;
+  for (const OptunaTrial& trial : trials) {
+    for (const auto& [name, draw] : trial.draws) {
+      const auto [entry, is_new] = draws.try_emplace(name);
+      if (is_new) names.push_back(name);
+      entry->second.push_back(draw);
+    }
+  }
+  std::vector<Dimension> dimensions;
+  dimensions.reserve(names.size());
+  std::map<std::string, OptunaParameter> parameters;
+  for (const std::string& name : names) {
+    dimensions.push_back(in_parameter(
+        name, [&] { return Dimension(name, parameters.emplace(name, draws.at(name)).first->second.range()); }));
+  }
+  for (OptunaTrial& trial : trials) {
+    for (const auto& [name, draw] : std::exchange(trial.draws, {}))
+      trial.params.emplace_back(name, parameters.at(name).value(draw));
+  }
+  return dimensions;
+}
+
 // A parameter that nothing explains the absence of gets a switch, as an Optional does. Only complete trials are sure
 // to have all of theirs, so parameters that none of those has get one too.
 template <class = OnUse>
-Schema inferred_schema(const OptunaStudy& study, std::vector<OptunaTrial>& trials) {
+Schema inferred_schema(std::vector<OptunaTrial>& trials) {
+  const std::vector<Dimension> dimensions = resolve_draws(trials);
   std::vector<const OptunaTrial*> complete;
-  std::vector<std::string> names;
   for (const OptunaTrial& trial : trials) {
     if (trial.state == OptunaState::complete) complete.push_back(&trial);
-    for (const auto& [name, value] : trial.params) {
-      if (names.size() < study.ranges.size() && std::ranges::find(names, name) == names.end()) names.push_back(name);
-    }
   }
   Schema schema;
-  for (const std::string& name : names) {
-    Dimension dimension = in_parameter(name, [&] { return Dimension(name, study.ranges.at(name)); });
+  for (Dimension dimension : dimensions) {
+    const std::string name = dimension.path;
     if (!std::ranges::all_of(complete,
                              [&](const OptunaTrial* trial) { return value_named(*trial, name) != nullptr; })) {
       dimension.condition = inferred_condition(schema, complete, name);
       if (!dimension.condition) {
         dimension.condition = Condition{schema.size(), {1}};
-        schema.add(Dimension(name + ".enabled", Categories{.labels = {false, true}}));
-        for (OptunaTrial& trial : trials)
-          trial.params.emplace_back(name + ".enabled", value_named(trial, name) != nullptr);
+        std::string toggle = name + ".enabled";
+        while (std::ranges::find(dimensions, toggle, &Dimension::path) != dimensions.end()) toggle += '_';
+        schema.add(Dimension(toggle, Categories{.labels = {false, true}}));
+        for (OptunaTrial& trial : trials) trial.params.emplace_back(toggle, value_named(trial, name) != nullptr);
       }
     }
     schema.add(std::move(dimension));
@@ -84,6 +109,12 @@ Schema inferred_schema(const OptunaStudy& study, std::vector<OptunaTrial>& trial
 inline Outcome outcome_of(OptunaTrial trial, std::size_t objectives) {
   Outcome outcome = std::move(trial.outcome);
   for (const auto& [step, value] : trial.curve) outcome.curve.push_back({step, value});
+  const bool named = !outcome.broken.empty();
+  for (const auto& [name, amount] : trial.constraints) {
+    const double excess = is_nan(amount) ? huge : std::min(amount, huge);
+    if (!named && excess > std::max(outcome.excess, 0.0)) outcome.broken = name;
+    outcome.excess = std::max(outcome.excess, excess);
+  }
   if (trial.started && trial.ended) outcome.duration = *trial.ended - *trial.started;
   if (trial.state == OptunaState::pruned)
     outcome.values = outcome.curve.empty() ? Values() : Values{outcome.curve.back().value};
@@ -93,7 +124,11 @@ inline Outcome outcome_of(OptunaTrial trial, std::size_t objectives) {
   } else if (trial.state == OptunaState::pruned && outcome.curve.empty()) {
     outcome.error = "it was pruned in Optuna without a report";
   } else {
-    outcome.error = fault_in(outcome.values);
+    if (!fault_in(outcome.values).empty()) {
+      outcome.error =
+          fmt::format("it is {} in Optuna with the value {}, but hone counts a value that is not finite as a failure",
+                      trial.state == OptunaState::pruned ? "pruned" : "complete", brief(outcome.values));
+    }
     require(trial.state == OptunaState::pruned || outcome.values.size() == objectives,
             "a trial has {} values for {} objectives", outcome.values.size(), objectives);
   }
@@ -121,8 +156,10 @@ inline std::size_t study_named(const std::vector<OptunaStudy>& studies, const st
 template <class = OnUse>
 void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std::size_t objectives) {
   std::optional<Seconds> began;
+  for (const OptunaTrial& trial : trials) {
+    if (trial.started && (!began || *trial.started < *began)) began = trial.started;
+  }
   for (OptunaTrial& trial : trials) {
-    if (!began) began = trial.started;
     Point point;
     try {
       point = history.schema().locate(trial.params);
@@ -151,7 +188,7 @@ Trials<P> read_optuna_journal(const std::filesystem::path& path, const std::stri
   });
   const detail::OptunaStudy& study = log.studies[id];
   return detail::untyped_trials<P>(
-      {.schema = detail::inferred_schema(study, log.trials), .directions = study.directions},
+      {.schema = detail::inferred_schema(log.trials), .directions = study.directions},
       [&](History& history) { detail::enter_optuna_trials(history, std::move(log.trials), study.directions.size()); });
 }
 

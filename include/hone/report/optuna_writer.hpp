@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <ctime>
 #include <filesystem>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <utility>
@@ -29,8 +30,11 @@ class OptunaWriter {
  public:
   OptunaWriter(const Results& trials, std::ostream& out) : history_(&trials.history()), out_(&out) {
     Seconds length{};
-    for (std::size_t number = 0; number < history_->size(); ++number)
-      length = std::max(length, (*history_)[number].started + (*history_)[number].duration);
+    for (std::size_t number = 0; number < history_->size(); ++number) {
+      const Record& trial = (*history_)[number];
+      length = std::max(length, trial.started + trial.duration);
+      constrained_ = constrained_ || trial.measured_a_constraint() || trial.forbidden;
+    }
     began_ = std::chrono::system_clock::now().time_since_epoch() - length;
     for (const Dimension& dimension : trials.schema()) {
       distributions_.push_back(
@@ -85,7 +89,7 @@ class OptunaWriter {
 
   std::string time_at(Seconds offset) const {
     const auto micros = std::chrono::duration_cast<std::chrono::microseconds>(began_ + offset).count();
-    return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:06}", fmt::gmtime(static_cast<std::time_t>(micros / 1'000'000)),
+    return fmt::format("{:%Y-%m-%dT%H:%M:%S}.{:06}+00:00", fmt::gmtime(static_cast<std::time_t>(micros / 1'000'000)),
                        micros % 1'000'000);
   }
 
@@ -95,13 +99,32 @@ class OptunaWriter {
     *out_ << respell_numbers(json_text(fields), true) << '\n';
   }
 
+  static OptunaState state_of(const Record& trial) {
+    if (trial.set_aside) return OptunaState::failed;
+    return trial.state == TrialState::running    ? OptunaState::running
+           : trial.state == TrialState::complete ? OptunaState::complete
+           : trial.state == TrialState::pruned   ? OptunaState::pruned
+                                                 : OptunaState::failed;
+  }
+
+  // Above 0 for a trial that must not win. Once any trial has this, Optuna 4 takes a complete one without for
+  // infeasible.
+  std::optional<double> constraint(const Record& trial) const {
+    if (trial.forbidden && trial.feasible()) return 1;
+    if (trial.measured_a_constraint()) return trial.excess;
+    return constrained_ && trial.succeeded() ? std::optional(0.0) : std::nullopt;
+  }
+
   void write(const Record& trial) {
     using enum OptunaOperation;
+    const OptunaState state = state_of(trial);
     const auto about_trial = [&](OptunaOperation operation, Json fields) {
       fields["trial_id"] = trial.number;
       put(operation, std::move(fields));
     };
-    put(create_trial, {{"study_id", 0}, {"datetime_start", time_at(trial.started)}});
+    // Optuna 4's timeline subtracts a running trial's start from a time without a zone, and throws if it has one.
+    put(create_trial,
+        {{"study_id", 0}, {"datetime_start", state == OptunaState::running ? Json() : Json(time_at(trial.started))}});
     const Schema& schema = history_->schema();
     for (std::size_t d = 0; d < schema.size(); ++d) {
       if (!schema.active(trial.point, d)) continue;
@@ -116,17 +139,17 @@ class OptunaWriter {
       about_trial(set_user_attribute, {{"user_attr", Json::object({{name, value}})}});
     };
     for (const auto& [name, item] : trial.extras) attribute(name, Convert::from_extra(item));
-    if (trial.state == TrialState::interrupted || trial.state == TrialState::failed)
-      attribute("error", trial.error.empty() ? "interrupted" : trial.error);
-    if (trial.excess != -huge)
-      about_trial(set_system_attribute, {{"system_attr", {{"constraints", Json::array({trial.excess})}}}});
-    if (trial.state == TrialState::running) return;
+    if (state == OptunaState::failed)
+      attribute("error", trial.error.empty() ? std::string(status_of(trial)) : trial.error);
+    if (const std::optional<double> amount = constraint(trial))
+      about_trial(set_system_attribute, {{"system_attr", {{"constraints", Json::array({*amount})}}}});
+    if (!trial.feasible() || trial.forbidden) {
+      const std::string name = trial.feasible() ? "where" : trial.broken;
+      about_trial(set_system_attribute, {{"system_attr", Json::object({{std::string(broken_attribute), name}})}});
+    }
+    if (state == OptunaState::running) return;
 
-    const bool scored =
-        trial.state == TrialState::complete || (trial.state == TrialState::pruned && history_->objectives() <= 1);
-    const OptunaState state = trial.state == TrialState::complete ? OptunaState::complete
-                              : trial.state == TrialState::pruned ? OptunaState::pruned
-                                                                  : OptunaState::failed;
+    const bool scored = state == OptunaState::complete || (state == OptunaState::pruned && history_->objectives() <= 1);
     about_trial(set_state, {{"state", static_cast<int>(state)},
                             {"values", scored ? Convert::from_list(trial.values, Convert::from_real) : Json()},
                             {"datetime_complete", time_at(trial.started + trial.duration)}});
@@ -135,6 +158,7 @@ class OptunaWriter {
   const History* history_;
   std::ostream* out_;
   Seconds began_{};
+  bool constrained_ = false;
   std::vector<std::string> distributions_;
 };
 

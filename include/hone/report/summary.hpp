@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <numeric>
-#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <variant>
@@ -16,38 +17,25 @@
 #include <hone/core/on_use.hpp>
 #include <hone/core/spread.hpp>
 #include <hone/core/text.hpp>
+#include <hone/report/edges.hpp>
 #include <hone/report/folds.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {
 namespace detail {
 
-// "lower" or "upper", if the coordinate is at that end of a range that could be wider. Options count if all are
-// numbers.
-inline const char* edge_of(const Dimension& dimension, Coordinate at) {
-  if (dimension.levels() < 3) return nullptr;
-  if (const auto* categories = std::get_if<Categories>(&dimension.range())) {
-    std::vector<double> numbers;
-    for (const Value& label : categories->labels) {
-      if (!label.as<double>() || !is_finite(*label.as<double>())) return nullptr;
-      numbers.push_back(*label.as<double>());
-    }
-    const auto [lowest, highest] = std::ranges::minmax(numbers);
-    return numbers[at.level()] == lowest ? "lower" : numbers[at.level()] == highest ? "upper" : nullptr;
-  }
-  if (const auto* range = std::get_if<RealRange>(&dimension.range()); range != nullptr && range->bell) return nullptr;
-  const auto [from, to] =
-      dimension.discrete() ? dimension.cell(at) : std::pair(dimension.to_unit(at), dimension.to_unit(at));
-  const bool last = dimension.discrete() && at.level() == dimension.last_level();
-  return at.level() == 0 && dimension.discrete() ? "lower"
-         : last                                  ? "upper"
-         : to <= 0.01                            ? "lower"
-         : from >= 0.99                          ? "upper"
-                                                 : nullptr;
-}
-
 // Each part of the summary is a heading and its text.
 using SummaryLines = std::vector<std::pair<std::string, std::string>>;
+
+// With repeats, what the mean of a success rests on.
+inline std::string about_runs(const History& history, const Record& success) {
+  if (!history.problem().repeats) return "";
+  const Runs& runs = history.runs_at(success);
+  const std::size_t all = runs.successes + runs.infeasible + runs.cut_short;
+  if (all == 1) return "";
+  return fmt::format(" and its repeats: {}{}",
+                     runs.successes < all ? fmt::format("{} succeeded of ", runs.successes) : "", counted(all, "run"));
+}
 
 template <class = OnUse>
 void summarise_best(const Results& trials, SummaryLines& lines) {
@@ -65,15 +53,11 @@ void summarise_best(const Results& trials, SummaryLines& lines) {
   if (const auto folds = fold_scores(best); !folds.empty()) {
     score += fmt::format(" ± {:.3g} over {} folds", Spread(folds).deviation, folds.size());
   }
-  lines.emplace_back("Best", fmt::format("{}, in trial {}", score, best.number));
+  lines.emplace_back("Best", fmt::format("{}, in trial {}{}", score, best.number, about_runs(history, best)));
   lines.emplace_back("Parameters", brief(trials.schema().values(best.point)));
   for (std::size_t d = 0; d < trials.schema().size(); ++d) {
-    const Dimension& dimension = trials.schema()[d];
-    if (const char* edge = trials.schema().active(best.point, d) ? edge_of(dimension, best.point[d]) : nullptr) {
-      lines.emplace_back("At an edge",
-                         fmt::format("{}={} is at the {} end of its range; a wider one may do better",
-                                     one_line(dimension.path), brief(dimension.value(best.point[d])), edge));
-    }
+    if (auto remark = edge_remark(history.problem(), best.point, d))
+      lines.emplace_back("At an edge", *std::move(remark));
   }
   std::vector<std::size_t> tied = tied_with_best(trials);
   if (tied.empty()) return;
@@ -85,18 +69,26 @@ void summarise_best(const Results& trials, SummaryLines& lines) {
 
 template <class = OnUse>
 void summarise_trials(const Results& trials, SummaryLines& lines) {
-  using enum TrialState;
+  std::map<std::string_view, std::size_t> statuses;
+  std::map<std::string_view, std::size_t> broken;  // by constraint
+  for (std::size_t number = 0; number < trials.size(); ++number) {
+    const Record& trial = trials.history()[number];
+    ++statuses[status_of(trial)];
+    if (!trial.broken.empty() && !trial.set_aside) ++broken[trial.broken];
+  }
   std::string text = std::to_string(trials.size());
-  for (const TrialState state : {pruned, failed, interrupted, running}) {
-    if (const std::size_t count = trials.count(state); count > 0)
-      text += fmt::format(", {} {}", count, to_string(state));
+  for (const char* status : {"pruned", "failed", "interrupted", "running", "infeasible", "forbidden", "set aside"}) {
+    if (statuses.contains(status)) text += fmt::format(", {} {}", statuses[status], status);
   }
-  std::size_t infeasible = 0;
-  for (const std::size_t number : trials.history().finished()) {
-    infeasible += trials.history()[number].state == complete && !trials.history()[number].feasible() ? 1U : 0U;
-  }
-  if (infeasible > 0) text += fmt::format(", {} infeasible", infeasible);
   lines.emplace_back("Trials", text);
+  std::string constraints;
+  for (const auto& [name, count] : broken)
+    append_item(constraints, fmt::format("{} in {}", one_line(std::string(name)), counted(count, "trial")));
+  if (!broken.empty()) lines.emplace_back("Over limit", constraints);
+  if (trials.unheeded() > 0) {
+    lines.emplace_back("Pruner",
+                       "had no effect: the objective never asked stop_requested(), so every trial ran to its end");
+  }
   if (trials.stop_reason() != StopReason::none) lines.emplace_back("Stopped", to_string(trials.stop_reason()));
 }
 
@@ -107,7 +99,7 @@ void summarise_failures(const Results& trials, SummaryLines& lines) {
   std::vector<std::pair<std::size_t, const Record*>> kinds;  // how many, and the first
   for (const std::size_t number : trials.history().finished()) {
     const Record& trial = trials.history()[number];
-    if (trial.state != TrialState::failed) continue;
+    if (trials.history().standing(trial).tier != Standing::Tier::failed) continue;
     std::string pattern = trial.error;
     std::erase_if(pattern, [](char c) { return (c >= '0' && c <= '9') || c == '.' || c == '-'; });
     const auto [kind, is_new] = index.try_emplace(std::move(pattern), kinds.size());

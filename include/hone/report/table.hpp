@@ -33,16 +33,22 @@ std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
   return numbers;
 }
 
+// The best trial, or with several objectives the Pareto front.
+template <class = OnUse>
+std::vector<std::size_t> winners(const Results& results) {
+  return results.has_best() ? std::vector{results.history().best()->number} : by_front(results, 1);
+}
+
 // A header and the given trials, the best or the Pareto front marked with a star. Columns with nothing in them are left
 // out.
 template <class = OnUse>
 std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
   const History& history = results.history();
   std::vector<std::string> lines(numbers.size() + 1, " ");
-  std::vector<std::size_t> winners = results.has_best() ? std::vector{history.best()->number} : by_front(results, 1);
-  std::ranges::sort(winners);
+  std::vector<std::size_t> starred = winners(results);
+  std::ranges::sort(starred);
   for (std::size_t row = 0; row < numbers.size(); ++row) {
-    if (std::ranges::binary_search(winners, numbers[row])) lines[row + 1] = "*";
+    if (std::ranges::binary_search(starred, numbers[row])) lines[row + 1] = "*";
   }
   for (const Column& column : trial_columns(results, false)) {
     std::vector<std::string> cells{one_line(column.name)};

@@ -60,7 +60,7 @@ class CoordinateDescent::State {
     for (const std::size_t d : order) {
       for (const Coordinate to : moves(d, anchor[d], rng)) {
         Point probe = with_coordinate(*schema_, anchor, d, to, rng);
-        if (history.times_tried(probe) == 0 && history.problem().allows(probe)) return probe;
+        if (history.times_tried(probe) == 0 && history.allows(probe)) return probe;
       }
     }
     if (history.best() == nullptr) return Proposal::any();

@@ -68,7 +68,8 @@ class Genetic::State {
         offspring_(detail::to_size(settings.offspring.value_or(settings.population))) {}
 
   Proposal propose(const History& history, Rng& rng) {
-    if (settings_.generations && history.size() >= population_ + detail::to_size(*settings_.generations) * offspring_) {
+    if (settings_.generations &&
+        history.counted() >= population_ + detail::to_size(*settings_.generations) * offspring_) {
       return Proposal::finished(StopReason::max_trials);
     }
     if (std::cmp_less(history.finished().size(), std::max(1, settings_.initial_trials))) return Proposal::any();

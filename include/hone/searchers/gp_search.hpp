@@ -6,7 +6,9 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <map>
 #include <memory>
+#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -41,8 +43,6 @@ struct GpPlan {
 template <class Scalar>
 class GpSearch {
  public:
-  static constexpr std::size_t most_objectives = 8;
-
   GpSearch(GpPlan<Scalar> plan, const Problem& problem)
       : plan_(std::move(plan)), earlier_(plan_.earlier.lessons_for(problem.schema, plan_.kernel)) {
     if (problem.guess) opening_.push_back(filled_with_middles(problem.schema, *problem.guess));
@@ -51,21 +51,20 @@ class GpSearch {
   }
 
   Proposal propose(const History& history, Rng& rng) {
-    if (history.size() < opening_.size()) {
+    if (history.counted() < opening_.size()) {
       for (const Point& point : opening_) {
         if (history.times_tried(point) == 0 && history.admits(point)) return point;
       }
       return Proposal::any();
     }
-    require(history.objectives() <= most_objectives, "Gp takes up to {} objectives, but there are {}", most_objectives,
-            history.objectives());
     if (plan_.domain_reduction) check_one_objective("DomainReduction", history);
     if (history.finished().size() < 2) return Proposal::any();
     catch_up(history);
 
     Step step{history, sample(history, history.finished().size()), Region(history.schema())};
     if (history.finished().size() > most_points && history.objectives() == 1 && rng.chance(0.5)) zoom_in(step);
-    const CandidateSearch::Score score = history.objectives() > 1 ? trade_off_score(step) : improvement_score(step);
+    const CandidateSearch::Score score =
+        history.objectives() > 1 ? trade_off_score(step, rng) : improvement_score(step);
     if (!score) return Proposal::any();
 
     std::vector<std::size_t> parents(std::min<std::size_t>(step.sample.size(), history.objectives() > 1 ? 32 : 8));
@@ -82,7 +81,8 @@ class GpSearch {
   // The cost of a fit is cubic, so beyond this only the best and the latest trials are modelled.
   static constexpr std::size_t most_points = 128;
   static constexpr std::size_t most_running = 64;
-  static constexpr std::size_t constraints = most_objectives;  // in place of an objective's number
+  static constexpr std::size_t most_objectives = 8;            // in one proposal
+  static constexpr std::size_t constraints = ~std::size_t{0};  // in place of an objective's number
 
   // What one proposal is based on.
   struct Step {
@@ -116,7 +116,7 @@ class GpSearch {
       checkpoint_ = checkpoint;
       leaders_.update(history, checkpoint);
       checkpoint_sample_ = sample(history, checkpoint);
-      for (std::vector<double>& logs : logs_) logs.clear();
+      logs_.clear();
     }
     leaders_.update(history);
     table_.update(history);
@@ -217,10 +217,10 @@ class GpSearch {
     for (const double hope : fitted->hopes) best = std::min(best, hope);
     if (plan_.steered) best -= 0.7 * fitted->model.noise_deviation(leader);  // a gain within the noise is none
     const std::size_t finished = history.finished().size();
-    const std::size_t stale = finished - std::min(finished, step.sample.front().number + 1);
+    const std::size_t stale = finished - std::min(finished, history.counted_before(step.sample.front().number) + 1);
     const Steering steering(history.schema(), step.frame, fitted->evidence.rows[leader], finished, stale);
 
-    return [=, this, round = history.size() - opening_.size()](std::span<const UnitRow> rows) {
+    return [=, this, round = history.counted() - opening_.size()](std::span<const UnitRow> rows) {
       auto [scores, deviations] = fitted->model.predict(rows);
       for (std::size_t i = 0; i < rows.size(); ++i) {
         const double deviation = plan_.steered ? steering.tempered(deviations[i]) : deviations[i];
@@ -231,11 +231,17 @@ class GpSearch {
     };
   }
 
-  Score trade_off_score(const Step& step) {
+  Score trade_off_score(const Step& step, Rng& rng) {
     if (step.sample.front().tier == Standing::Tier::infeasible) return indifferent();
     std::array<FittedPointer, most_objectives> fits;
     std::size_t objectives = 0;  // that the sample says something about
-    for (std::size_t objective = 0; objective < step.history.objectives(); ++objective) {
+    std::vector<std::size_t> chosen(step.history.objectives());
+    std::iota(chosen.begin(), chosen.end(), std::size_t{0});
+    if (chosen.size() > most_objectives) {
+      rng.shuffle(chosen);
+      chosen.resize(most_objectives);
+    }
+    for (const std::size_t objective : chosen) {
       fits[objectives] = fit(step, objective);
       if (fits[objectives]) ++objectives;
     }
@@ -278,7 +284,8 @@ class GpSearch {
   // Weighs each point by the chance that the measured constraints hold: squared, to stand up to an acquisition that
   // is keenest just beyond their limit.
   Score with_feasibility(const Step& step, Score score) {
-    if (count(step, Standing::Tier::infeasible) == 0) return score;
+    const auto feasible = [&](const Standing& each) { return step.history[each.number].feasible(); };
+    if (std::all_of(step.sample.begin(), step.sample.end(), feasible)) return score;
     const FittedPointer fitted = fit(step, constraints);
     if (!fitted) return score;
     return [score = std::move(score), fitted](std::span<const UnitRow> rows) {
@@ -297,7 +304,7 @@ class GpSearch {
   Leaders leaders_{most_points / 2};
   std::size_t checkpoint_ = 0;
   std::vector<Standing> checkpoint_sample_;
-  std::array<std::vector<double>, constraints + 1> logs_;  // by target; empty until fitted
+  std::map<std::size_t, std::vector<double>> logs_;  // by target; empty until fitted
 };
 
 }  // namespace hone::detail

@@ -26,11 +26,11 @@ struct Grid {
     Proposal propose(const History& history, Rng& /*rng*/) {
       for (std::uint64_t gap = 0; pass_ < passes_ && gap < Lattice::longest_gap; ++gap) {
         const Point& point = lattice_.point();
-        if (history.times_tried(point) <= pass_ && history.problem().allows(point)) return point;
+        if (history.times_tried(point) <= pass_ && history.allows(point)) return point;
         if (!lattice_.advance()) ++pass_;
       }
-      return Proposal::finished(pass_ == passes_ && history.size() > 0 ? StopReason::exhausted
-                                                                       : StopReason::no_feasible_point);
+      return Proposal::finished(pass_ == passes_ && history.counted() > 0 ? StopReason::exhausted
+                                                                          : StopReason::no_feasible_point);
     }
 
    private:

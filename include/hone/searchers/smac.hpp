@@ -84,7 +84,7 @@ class Smac::State {
   static constexpr int longest_climb = 4;
 
   static bool consider(const History& history, const RankForest<>& forest, Point point, Candidate& best) {
-    const double promise = forest.expected_improvement(point);
+    const double promise = forest.promise(point);
     if (promise <= best.promise || !history.admits(point)) return false;
     best = {std::move(point), promise};
     return true;

@@ -17,10 +17,10 @@ struct Sobol {
     // The first point of the sequence that is new and allowed. Where those are rare, the study's draws take over.
     Proposal propose(const History& history, Rng& /*rng*/) {
       const Problem& problem = history.problem();
-      for (; index_ < most_per_trial * (history.size() + 1); ++index_) {
+      for (; index_ < most_per_trial * (history.counted() + 1); ++index_) {
         Point point = problem.schema.build(
             [&](std::size_t d) { return problem.schema[d].from_unit(sequence_.scrambled(index_, d, problem.seed)); });
-        if (history.times_tried(point) == 0 && problem.allows(point)) return point;
+        if (history.times_tried(point) == 0 && history.allows(point)) return point;
       }
       return Proposal::any();
     }

@@ -5,12 +5,15 @@
 #include <cmath>
 #include <concepts>
 #include <cstddef>
+#include <cstring>
 #include <initializer_list>
+#include <iterator>
 #include <limits>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -79,6 +82,33 @@ Field convert_option(const T& option) {
   }
 }
 
+// Labels can coincide, NaN is not equal to itself, and a container claims to have == even when its elements have none.
+// So this compares part by part. It is false for what cannot be compared.
+template <class T>
+bool same_option([[maybe_unused]] const T& a, [[maybe_unused]] const T& b) {
+  if constexpr (Scalar<T>) {
+    return Value(a).is(b);
+  } else if constexpr (is_optional<T>) {
+    return a && b ? same_option(*a, *b) : !a && !b;
+  } else if constexpr (requires { requires !std::same_as<ItemOf<T>, T>; }) {
+    auto other = std::ranges::begin(b);
+    for (const auto& item : a) {
+      if (other == std::ranges::end(b) || !same_option<ItemOf<T>>(item, *other++)) return false;
+    }
+    return other == std::ranges::end(b);
+  } else if constexpr (requires { std::tuple_size<T>::value, std::get<0>(a); }) {
+    return [&]<std::size_t... i>(std::index_sequence<i...>) {
+      return (same_option(std::get<i>(a), std::get<i>(b)) && ...);
+    }(std::make_index_sequence<std::tuple_size_v<T>>());
+  } else if constexpr (std::equality_comparable<T>) {
+    return a == b;
+  } else if constexpr (std::has_unique_object_representations_v<T>) {
+    return std::memcmp(&a, &b, sizeof a) == 0;
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 // One of some options, which have no order. A lone range that is not a string means its elements.
@@ -117,28 +147,20 @@ class Choice {
         [options](detail::Reading reading, const Field* /*base*/) -> Field { return (*options)[reading.at->level()]; },
         [options](const Field& field, detail::Writing writing) {
           const auto label = detail::label_of(field);
-          for (std::size_t level = 0; level < options->size(); ++level) {
-            const Field& option = (*options)[level];
-            if (label ? label == detail::label_of(option) : equal(field, option)) {
-              *writing.at = Coordinate::at_level(level);
-              return;
+          for (const bool exactly : {true, false}) {
+            for (std::size_t level = 0; level < options->size(); ++level) {
+              const Field& option = (*options)[level];
+              if (exactly ? detail::same_option(field, option) : label && label == detail::label_of(option)) {
+                *writing.at = Coordinate::at_level(level);
+                return;
+              }
             }
           }
-          writing.refuse(label ? label->quoted() : "not recognisable");
+          writing.refuse(label ? label->quoted() : "not recognisable (give its label, or its type an ==)");
         }};
   }
 
  private:
-  // A container claims to have == even when its elements have none.
-  template <class Field>
-  static bool equal([[maybe_unused]] const Field& a, [[maybe_unused]] const Field& b) {
-    if constexpr (std::equality_comparable<Field> && !detail::List<Field>) {
-      return a == b;
-    } else {
-      return false;
-    }
-  }
-
   void add_all(const auto& options) {
     for (const auto& option : options) add(option);
     if (categories_.meanings.size() != options_.size()) categories_.meanings.clear();

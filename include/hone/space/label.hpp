@@ -33,6 +33,8 @@ std::optional<Value> label_of(const T& value) {
     return Value(to_string(value));
   } else if constexpr (std::is_enum_v<T>) {
     return Value(+static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (std::same_as<T, std::nullopt_t>) {
+    return Value("none");
   } else if constexpr (is_optional<T>) {
     return value ? label_of(*value) : Value("none");
   } else if constexpr (requires { requires !std::same_as<detail::ItemOf<T>, T>; }) {

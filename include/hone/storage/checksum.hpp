@@ -27,7 +27,9 @@ inline std::uint32_t crc32(std::string_view bytes) {
   return ~crc;
 }
 
-inline std::string seal_of(std::string_view body) { return fmt::format(R"(,"crc":"{:08x}"}})", crc32(body)); }
+inline constexpr std::string_view seal_opening = R"(,"crc":")";
+
+inline std::string seal_of(std::string_view body) { return fmt::format(R"({}{:08x}"}})", seal_opening, crc32(body)); }
 
 // A whole line, from the text of an object.
 inline std::string sealed(std::string object) {

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -23,30 +25,29 @@ template <class Json>
 class JournalWriter final : public TrialLog {
  public:
   // Nothing is written until all that is there has been read and accepted.
-  JournalWriter(const std::filesystem::path& path, const Problem& problem, const std::string& header, TrialLog& past)
-      : schema_(&problem.schema), file_(path) {
-    const std::string bytes = file_.read(journal_signature);
-    JournalReader<Json> reader(bytes, file_.name());
+  JournalWriter(const std::filesystem::path& path, const Problem& problem, const Json& header, TrialLog& past)
+      : schema_(&problem.schema), file_(path, journal_signature) {
+    JournalReader<Json> reader(file_.contents(), file_.name());
     if (!reader.header()) {
       file_.continue_at(0);
-      file_.append(header);
+      file_.append(sealed(Format::json_text(header)));
       return;
     }
-    const std::vector<std::string> differences = Format::differences(reader.header_json(), Json::parse(header));
+    const std::vector<std::string> differences =
+        Format::differences(reader.header_json(), reader.header_lost_bytes() ? as_utf8(header) : header);
     if (!differences.empty()) {
       fail("{} holds another study: {}. Use a new file; import_trials carries trials over into a changed space",
            file_.name(), fmt::format("{}", fmt::join(differences, "; ")));
     }
     reader.replay(past);
     file_.continue_at(reader.sound_bytes());
-    if (bytes[reader.sound_bytes() - 1] != '\n') file_.append("\n");
+    if (!file_.contents().ends_with('\n')) file_.append("\n");
   }
 
   // Refuses a space that could not be recognised again.
-  static std::string header_line(const Problem& problem, const NamedValues& fingerprint) {
-    const Json header = Format::from_header(problem, fingerprint);
-    const std::string text = json_text(header);
-    const Json read_back = Json::parse(text).at("space");
+  static Json checked_header(const Problem& problem, const NamedValues& fingerprint) {
+    Json header = Format::from_header(problem, fingerprint);
+    const Json read_back = as_utf8(header.at("space"));
     for (std::size_t d = 0; d < problem.schema.size(); ++d) {
       const Dimension& dimension = problem.schema[d];
       const auto* categories = std::get_if<Categories>(&dimension.range());
@@ -56,24 +57,36 @@ class JournalWriter final : public TrialLog {
       require(read_back[d] == header.at("space")[d], "parameter '{}' has a name or a label that is not UTF-8",
               dimension.path);
     }
-    return sealed(text);
+    return header;
   }
 
   void started(std::size_t number, const Point& point, int worker, Seconds at) override {
-    file_.append(Format::start_line(*schema_, number, point, worker, at));
+    file_.append(Format::start_line(*schema_, number, point, worker, at, std::exchange(exclusions_, {})));
   }
 
   void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
-    file_.append(Format::finish_line(number, outcome, batch));
+    const std::string line = Format::finish_line(number, outcome, batch);
+    try {
+      file_.append(line);
+    } catch (const Error&) {
+      file_.append_to_rescue(line);
+      throw;
+    }
   }
 
+  void excluded(const Exclusions& exclusions) override { exclusions_ = exclusions; }
+
+  void flush() override { file_.flush(); }
   void abandon() override { file_.abandon(); }
 
  private:
   using Format = JournalFormat<Json>;
 
+  static Json as_utf8(const Json& json) { return Json::parse(json_text(json)); }
+
   const Schema* schema_;
   LockedFile file_;
+  std::optional<Exclusions> exclusions_;  // to go with the next start
 };
 
 }  // namespace detail
@@ -85,7 +98,7 @@ struct Journal {
   template <class Json = nlohmann::ordered_json>
   std::unique_ptr<TrialLog> open(const Problem& problem, const NamedValues& fingerprint, TrialLog& past) const {
     using Writer = detail::JournalWriter<Json>;
-    return std::make_unique<Writer>(path, problem, Writer::header_line(problem, fingerprint), past);
+    return std::make_unique<Writer>(path, problem, Writer::checked_header(problem, fingerprint), past);
   }
 };
 

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +13,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/journal.hpp>
 #include <hone/core/problem.hpp>
+#include <hone/storage/byte_escapes.hpp>
 #include <hone/storage/checksum.hpp>
 #include <hone/storage/json_values.hpp>
 
@@ -28,6 +31,20 @@ template <class Json>
 struct JournalFormat {
   using Convert = JsonValues<Json>;
 
+  // Unlike the free function of this name, it keeps bytes that are not UTF-8.
+  static std::string json_text(const Json& json) {
+    std::string text = detail::json_text(json);
+    const bool plain =
+        text.find(replacement_character) == std::string::npos && text.find(byte_escape) == std::string::npos;
+    return plain ? std::move(text) : detail::json_text(convert_strings(json, escape_bytes));
+  }
+
+  static Json parse(std::string_view line) {
+    Json json = parse_shallow<Json>(line);
+    if (line.find(byte_escape) != std::string_view::npos) json = convert_strings(json, unescape_bytes);
+    return json;
+  }
+
   static Json from_header(const Problem& problem, const NamedValues& fingerprint) {
     auto directions = problem.directions.stated();
     if (directions.empty()) directions = {Direction::minimize};
@@ -36,7 +53,7 @@ struct JournalFormat {
          {"directions", Convert::from_list(directions, [](Direction direction) { return to_string(direction); })},
          {"seed", problem.seed},
          {"repeats", problem.repeats},
-         {"fingerprint", Convert::from_named(fingerprint)},
+         {"fingerprint", Convert::from_named(with_distinct_names(fingerprint))},
          {"space", Convert::from_list(problem.schema, [&](const Dimension& each) {
             return Convert::from_dimension(problem.schema, each);
           })}});
@@ -52,12 +69,17 @@ struct JournalFormat {
     return parsed;
   }
 
-  static std::string start_line(const Schema& schema, std::size_t number, const Point& point, int worker, Seconds at) {
+  static std::string start_line(const Schema& schema, std::size_t number, const Point& point, int worker, Seconds at,
+                                const std::optional<Exclusions>& exclusions) {
     Json json = Json::object();
     json["start"] = number;
     json["at"] = at.count();
     json["worker"] = worker;
     json["params"] = Convert::from_named(schema.values(point));
+    if (exclusions) {
+      json["set_aside"] = exclusions->set_aside;
+      json["forbidden"] = exclusions->forbidden;
+    }
     return sealed(json_text(json));
   }
 
@@ -69,8 +91,7 @@ struct JournalFormat {
     return sealed(json_text(json));
   }
 
-  // How the program differs from the stored header, in words. A setting that only one side has is no difference,
-  // so that a later release can add one.
+  // How the program differs from the stored header, in words.
   static std::vector<std::string> differences(const Json& stored, const Json& wanted) {
     std::vector<std::string> found;
     const auto compare = [&](const std::string& what, const Json& before, const Json& now) {
@@ -81,8 +102,7 @@ struct JournalFormat {
     Json before = stored.at("fingerprint");
     Json now = wanted.at("fingerprint");
     for (const std::string& name : keys_of_both(before, now)) {
-      if (!name.starts_with("searcher.") || (before.contains(name) && now.contains(name)))
-        compare(name, before[name], now[name]);
+      if (is_compared(name, before.contains(name), now.contains(name))) compare(name, before[name], now[name]);
     }
     before = by_path(stored.at("space"));
     now = by_path(wanted.at("space"));
@@ -95,6 +115,22 @@ struct JournalFormat {
   }
 
  private:
+  // A searcher's setting that only one side has is no difference, so that a later release can add one. Nor is an
+  // estimator, a setting of one, or a shadowed entry that the file does not record.
+  static bool is_compared(const std::string& name, bool stored, bool wanted) {
+    if (name.starts_with("searcher.")) return stored && wanted;
+    return stored || (name != "estimator" && !name.starts_with("estimator.") && !name.starts_with("shadowed."));
+  }
+
+  // A user's entry may have the name of one that hone adds later, such as `data`, and must still be compared.
+  static NamedValues with_distinct_names(NamedValues fingerprint) {
+    std::set<std::string> taken;
+    for (std::size_t i = fingerprint.size(); i-- > 0;) {
+      while (!taken.insert(fingerprint[i].first).second) fingerprint[i].first.insert(0, "shadowed.");
+    }
+    return fingerprint;
+  }
+
   static Direction direction(const Json& json) {
     require(json == "minimize" || json == "maximize", "a direction is neither minimize nor maximize");
     return json == "minimize" ? Direction::minimize : Direction::maximize;

@@ -27,8 +27,10 @@ class JournalReader {
     if (bytes_.starts_with("\xef\xbb\xbf")) sound_bytes_ = 3;
     const std::string_view opening = bytes_.substr(sound_bytes_, journal_signature.size());
     require(journal_signature.starts_with(opening), "{} is not a hone journal, and was left as it is", name_);
+    bytes_ = bytes_.substr(0, bytes_.find_last_not_of('\0') + 1);  // a power cut can leave zeros for the last writes
     if (const auto line = next_line()) {
-      header_json_ = at_line([&] { return parse_shallow<Json>(*line); });
+      header_json_ = at_line([&] { return JournalFormat<Json>::parse(*line); });
+      header_lost_bytes_ = line->find(replacement_character) != std::string_view::npos;
       const int version = at_line([&] { return Convert::template exact<int>(header_json_.at("hone_journal")); });
       require(version == journal_version, "{} has format version {}, but this release of hone reads up to {}", name_,
               version, journal_version);
@@ -40,10 +42,13 @@ class JournalReader {
   const std::optional<JournalHeader>& header() const { return header_; }
   const Json& header_json() const { return header_json_; }
 
+  // Whether the header has U+FFFD in place of bytes that were not UTF-8.
+  bool header_lost_bytes() const { return header_lost_bytes_; }
+
   void replay(TrialLog& log) {
     while (const auto line = next_line()) {
       at_line([&] {
-        const Json json = parse_shallow<Json>(*line);
+        const Json json = JournalFormat<Json>::parse(*line);
         return json.contains("start") ? read_start(json) : read_finish(json);
       })(log);
     }
@@ -56,7 +61,6 @@ class JournalReader {
   using Convert = JsonValues<Json>;
   using Event = std::function<void(TrialLog&)>;
 
-  // A last line without its end is a write that was cut short, unless it is intact.
   std::optional<std::string_view> next_line() {
     while (sound_bytes_ < bytes_.size()) {
       ++line_number_;
@@ -64,12 +68,30 @@ class JournalReader {
       std::string_view line = bytes_.substr(sound_bytes_, end - sound_bytes_);
       if (line.ends_with('\r')) line.remove_suffix(1);
       const bool intact = is_intact(line);
-      if (end == std::string_view::npos && !intact) break;
+      if (end == std::string_view::npos && !intact && is_torn(line)) break;
       sound_bytes_ = std::min(end, bytes_.size() - 1) + 1;
       if (intact) return line;
+      if (line.find("}\r{") != std::string_view::npos) damaged("lines end in a carriage return without a line feed");
       if (!line.empty()) damaged("its checksum is wrong");
     }
     return std::nullopt;
+  }
+
+  // Whether a last line without its end is blank, or the beginning of one record and nothing more.
+  static bool is_torn(std::string_view line) {
+    if (line.find_first_not_of(" \t") == std::string_view::npos) return true;
+    const auto opens = [&](std::string_view opening) { return opening.starts_with(line.substr(0, opening.size())); };
+    if (!opens(journal_signature) && !opens(R"({"start":)") && !opens(R"({"finish":)")) return false;
+    const std::string body(line.substr(0, line.rfind(seal_opening)));
+    if (body.size() < line.size() && Json::accept(body + '}')) return (body + seal_of(body)).starts_with(line);
+    try {
+      parse_shallow<Json>(line);
+    } catch (const typename Json::parse_error& error) {
+      return error.byte > line.size();  // all was well until the input ran out
+    } catch (const std::exception&) {
+      return false;
+    }
+    return false;
   }
 
   [[noreturn]] void damaged(std::string_view cause) const {
@@ -95,9 +117,25 @@ class JournalReader {
     } else {
       require(pending_.contains(number) && pending_.at(number) == point, "trial {} starts out of turn", number);
     }
-    return
-        [number, point = std::move(point), worker = Convert::template exact<int>(json.at("worker")),
-         at = Seconds(json.at("at").template get<double>())](TrialLog& log) { log.started(number, point, worker, at); };
+    return [number, point = std::move(point), worker = Convert::template exact<int>(json.at("worker")),
+            at = Seconds(json.at("at").template get<double>()),
+            exclusions = read_exclusions(json, number)](TrialLog& log) {
+      if (exclusions) log.excluded(*exclusions);
+      log.started(number, point, worker, at);
+    };
+  }
+
+  std::optional<Exclusions> read_exclusions(const Json& json, std::size_t starting) {
+    if (!json.contains("set_aside")) return std::nullopt;
+    const auto earlier_trial = [&](const Json& item) {
+      const auto number = Convert::template exact<std::size_t>(item);
+      require(number < trials_ && number != starting, "it marks trial {}, which is not an earlier one", number);
+      return number;
+    };
+    Exclusions exclusions{Convert::list(json, "set_aside", earlier_trial),
+                          Convert::list(json, "forbidden", earlier_trial)};
+    for (const std::size_t number : exclusions.set_aside) pending_.erase(number);
+    return exclusions;
   }
 
   Event read_finish(const Json& json) {
@@ -124,6 +162,7 @@ class JournalReader {
   std::size_t sound_bytes_ = 0;
   std::size_t line_number_ = 0;
   Json header_json_;
+  bool header_lost_bytes_ = false;
   std::optional<JournalHeader> header_;
   std::size_t trials_ = 0;
   std::size_t objectives_ = 0;

@@ -14,6 +14,7 @@
 #include <hone/core/error.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/schema.hpp>
+#include <hone/storage/json_parser.hpp>
 
 namespace hone::detail {
 
@@ -21,23 +22,6 @@ namespace hone::detail {
 template <class Json>
 std::string json_text(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-// Copying and printing JSON recurse, so depth must be limited.
-template <class Json>
-Json parse_shallow(std::string_view line) {
-  int depth = 0;
-  bool in_text = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '\\')
-      ++i;
-    else if (line[i] == '"')
-      in_text = !in_text;
-    else if (!in_text)
-      depth += (line[i] == '[' || line[i] == '{' ? 1 : 0) - (line[i] == ']' || line[i] == '}' ? 1 : 0);
-    require(depth <= 16, "it is nested too deeply");
-  }
-  return Json::parse(line);
 }
 
 template <class Json>
@@ -135,12 +119,21 @@ struct JsonValues {
     json["values"] = from_list(outcome.values, from_real);
     json["seconds"] = outcome.duration.count();
     if (!outcome.error.empty()) json["error"] = outcome.error;
-    if (outcome.excess != -huge) json["excess"] = outcome.excess;
+    if (outcome.measured_a_constraint()) json["excess"] = outcome.excess;
+    if (!outcome.broken.empty()) json["broken"] = outcome.broken;
+    if (outcome.fatal) json["fatal"] = true;
+    if (outcome.given) json["given"] = true;
+    if (outcome.gave_up) json["gave_up"] = true;
+    if (outcome.unheeded) json["unheeded"] = true;
     if (!outcome.curve.empty()) {
       json["curve"] =
           from_list(outcome.curve, [](Report report) { return Json::array({report.step, from_real(report.value)}); });
     }
-    for (const auto& [name, item] : outcome.extras) json["extras"][name] = from_extra(item);
+    if (outcome.extras.empty()) return;
+    // The names differ, so they are appended without the search that makes an ordered object quadratic.
+    auto& extras = (json["extras"] = Json::object()).template get_ref<typename Json::object_t&>();
+    extras.reserve(to_size(outcome.extras.end() - outcome.extras.begin()));
+    for (const auto& [name, item] : outcome.extras) extras.emplace_back(name, from_extra(item));
   }
 
   static Json from_extra(const Extras::Item& item) {
@@ -158,12 +151,17 @@ struct JsonValues {
   static Outcome outcome(const Json& json) {
     Outcome parsed{
         .state = state(exact<std::string>(json.at("state"))),
+        .fatal = json.value("fatal", false),
         .values = Values(list(json, "values", real)),
         .error = json.value("error", ""),
         .curve = list(json, "curve",
                       [](const Json& pair) { return Report{exact<std::int64_t>(pair.at(0)), real(pair.at(1))}; }),
         .excess = json.value("excess", -huge),
-        .duration = Seconds(json.value("seconds", 0.0))};
+        .duration = Seconds(json.value("seconds", 0.0)),
+        .broken = json.value("broken", ""),
+        .given = json.value("given", false),
+        .gave_up = json.value("gave_up", false),
+        .unheeded = json.value("unheeded", false)};
     if (const auto extras = json.find("extras"); extras != json.end()) {
       for (const auto& [name, item] : members(*extras)) parsed.extras.set(name, extra(item));
     }

@@ -1,148 +1,199 @@
 #pragma once
 
-#include <algorithm>
-#include <cerrno>
 #include <chrono>
-#include <csignal>
 #include <cstddef>
+#include <cstdlib>
 #include <fcntl.h>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
-#include <sys/stat.h>
+#include <system_error>
 #include <unistd.h>
+#include <utility>
 
 #include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/posix.hpp>
+#include <hone/storage/file.hpp>
+#include <hone/storage/writer_lock.hpp>
 
 namespace hone::detail {
 
-inline Descriptor open_regular_file(const std::filesystem::path& path, int flags) {
-  Descriptor file(::open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, 0666));
-  if (!file) fail("cannot open {}: {}", path.string(), last_system_error());
-  struct stat status{};
-  require(::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode), "{} is not a regular file", path.string());
-  return file;
-}
-
-// Stops early if the file does not begin with `signature`, since a file given by mistake may be huge.
-inline std::string read_file(const Descriptor& file, const std::string& name, std::string_view signature) {
-  constexpr std::size_t chunk = std::size_t{1} << 16;
-  std::string bytes;
-  while (true) {
-    const std::size_t size = bytes.size();
-    bytes.resize(size + chunk);
-    const auto count =
-        uninterrupted([&] { return ::pread(file.get(), bytes.data() + size, chunk, static_cast<off_t>(size)); });
-    if (count < 0) fail("cannot read {}: {}", name, last_system_error());
-    bytes.resize(size + to_size(count));
-    if (count == 0 || (size == 0 && bytes.size() == chunk && bytes.find(signature) == std::string::npos)) return bytes;
-  }
-}
-
 // A file that only grows, and that only one writer can have open.
+//
+// Editors, sync tools and people heed no lock, so the contents are also kept in memory. If the path comes to name no
+// file, or one with only the beginning of the contents, the rest is written again. A file with anything else is left
+// alone: the contents go to a rescue file, and every further call throws an error that names it.
 class LockedFile {
  public:
-  explicit LockedFile(const std::filesystem::path& path)
-      : path_(path), file_(open_regular_file(path, O_RDWR | O_CREAT)) {
-    if (const pid_t writer = lock(); writer != 0) {
-      fail("{} is being written by {}; load_trials can read it meanwhile", name(),
-           writer == owner_ ? "another study in this program"
-           : writer > 0     ? fmt::format("process {}", writer)
-                            : "another process");
-    }
+  // Reads no further than the beginning if that lacks `signature`.
+  LockedFile(const std::filesystem::path& path, std::string_view signature) : path_(path) {
+    open();
+    absolute_path_ = std::filesystem::absolute(path);
+    stamp_ = FileStamp::of(file_);
+    contents_ = read_file(file_, name(), signature);
   }
 
   LockedFile(const LockedFile&) = delete;
   LockedFile& operator=(const LockedFile&) = delete;
 
   ~LockedFile() {
-    if (!file_ || ::getpid() != owner_) return;
-    if (unsynced_) ::fsync(file_.get());
-#ifdef F_OFD_SETLK
-    struct flock all = range(F_UNLCK, 1, 0);
-    ::fcntl(file_.get(), F_OFD_SETLK, &all);
-#endif
+    if (unsynced_ && ::getpid() == owner_) sync_to_drive(file_);
   }
 
   std::string name() const { return path_.string(); }
-  std::string read(std::string_view signature) const { return read_file(file_, name(), signature); }
+  std::string_view contents() const { return contents_; }
 
-  // Drops whatever follows `size`, and appends from there.
+  // Drops whatever follows `size`.
   void continue_at(std::size_t size) {
-    size_ = static_cast<off_t>(size);
-    if (::lseek(file_.get(), 0, SEEK_END) != size_ && ::ftruncate(file_.get(), size_) != 0) refuse(last_system_error());
-    if (size > 0) return;
-    const Descriptor folder(::open(std::filesystem::absolute(path_).parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-    if (folder) ::fsync(folder.get());  // so that a new file's name survives a power cut too
+    if (size < contents_.size()) {
+      require(FileStamp::of(file_) == stamp_, "{} changed while it was being read, and was left as it is", name());
+      if (::ftruncate(file_.get(), static_cast<off_t>(size)) != 0) refuse(last_system_error());
+      contents_.resize(size);
+      take_stamp();
+    }
+    if (size == 0) sync_folder();
   }
 
   // Once this returns, the bytes survive the process. A sync costs a thousand writes, so it comes once a second.
   void append(std::string_view bytes) {
-    if (!failure_.empty()) refuse(failure_);  // a later record would make no sense without the lost one
-    for (std::size_t done = 0; done < bytes.size();) {
-      const auto count = uninterrupted([&] {
-        return ::pwrite(file_.get(), bytes.data() + done, bytes.size() - done, size_ + static_cast<off_t>(done));
-      });
-      if (count < 0) {
-        failure_ = last_system_error();
-        [[maybe_unused]] const int mended = ::ftruncate(file_.get(), size_);  // or the next run drops the torn tail
-        refuse(failure_);
-      }
-      done += to_size(count);
+    check_path(/*compare_anyway=*/false);
+    if (!write_all(file_, bytes)) {
+      const std::string cause = last_system_error();
+      // If this fails too, the next run drops the torn tail.
+      [[maybe_unused]] const int mended = ::ftruncate(file_.get(), static_cast<off_t>(contents_.size()));
+      refuse(cause);
     }
-    size_ += static_cast<off_t>(bytes.size());
-    const auto now = std::chrono::steady_clock::now();
-    unsynced_ = now - synced_ < std::chrono::seconds(1);
-    if (unsynced_) return;
-    if (::fsync(file_.get()) != 0 && errno != EINVAL) refuse(failure_ = last_system_error());
-    synced_ = now;
+    contents_ += bytes;
+    take_stamp();
+    unsynced_ = uncompared_ = true;
+    if (std::chrono::steady_clock::now() - synced_ >= std::chrono::seconds(1)) sync();
   }
 
-  void abandon() { file_ = Descriptor(); }
+  // For bytes that `append` has refused. Does nothing unless there is a rescue file.
+  void append_to_rescue(std::string_view bytes) {
+    if (!rescue_ || ::getpid() != owner_ || (write_all(rescue_, bytes) && sync_to_drive(rescue_))) return;
+    failure_ += fmt::format(", except the latest: {}", last_system_error());
+    rescue_ = Descriptor();
+    throw Error(failure_);
+  }
+
+  // Once this returns, the contents are on the drive, under the path. It compares every byte, because a file system
+  // with coarse times can hide a rewrite of the same size.
+  void flush() {
+    check_path(/*compare_anyway=*/std::exchange(uncompared_, false));
+    if (unsynced_) sync();
+  }
+
+  void abandon() {
+    file_ = Descriptor();
+    lock_->abandon();
+  }
 
  private:
-  [[noreturn]] void refuse(const std::string& cause) const { fail("cannot write {}: {}", name(), cause); }
-
-  static struct flock range(short type, off_t start, off_t length) {
-    struct flock region{};
-    region.l_type = type;
-    region.l_whence = SEEK_SET;
-    region.l_start = start;
-    region.l_len = length;
-    return region;
+  // So that a relative path keeps its meaning when the program changes its working directory.
+  static Descriptor open_working_directory() {
+#ifdef O_PATH
+    return Descriptor(::open(".", O_PATH | O_CLOEXEC));
+#else
+    return Descriptor(::open(".", O_RDONLY | O_CLOEXEC));
+#endif
   }
 
-  // Returns 0, or who else is writing: a process id, or -1 if that is unknown.
-  // A POSIX lock dies with its process, but does not bar that process, and goes when it closes any copy of the file.
-  // So a second lock, of the open file, marks the byte at the writer's id. A forked child can keep that one alive,
-  // which is why it counts only while its process is.
-  pid_t lock() const {
-    struct flock first = range(F_WRLCK, 0, 1);
-    if (::fcntl(file_.get(), F_SETLK, &first) != 0) {
-      if (errno != EACCES && errno != EAGAIN) fail("cannot lock {}: {}", name(), last_system_error());
-      return ::fcntl(file_.get(), F_GETLK, &first) == 0 && first.l_pid > 0 ? first.l_pid : -1;
+  // With O_APPEND, no write can land on bytes that someone else has put there.
+  void open() {
+    Descriptor file = open_regular_file(path_, O_RDWR | O_CREAT | O_APPEND, base_.get());
+    Descriptor to_lock = open_regular_file(path_, O_RDWR, base_.get());
+    require(FileStamp::of(file).is_same_file(FileStamp::of(to_lock)), "{} was replaced while it was being opened",
+            name());
+    lock_ = WriterLock(std::move(to_lock), name());
+    file_ = std::move(file);
+  }
+
+  // With the size that the file should have, so that the next check notices if another write came in between.
+  void take_stamp() {
+    stamp_ = FileStamp::of(file_);
+    stamp_.size = static_cast<off_t>(contents_.size());
+  }
+
+  void check_path(bool compare_anyway) {
+    if (::getpid() != owner_) fail("cannot write {} from a forked copy of the process that opened it", name());
+    if (!failure_.empty()) throw Error(failure_);  // a later record would make no sense without the lost one
+    const FileStamp found = FileStamp::of(path_, base_.get());
+    if (found == stamp_ && !compare_anyway) return;
+    try {
+      if (!found.is_same_file(stamp_)) {
+        open();
+        sync_folder();
+      }
+      write_what_is_missing();
+    } catch (const Error& error) {
+      failure_ = fmt::format("{}. {}", error.what(), rescue());
+      throw Error(failure_);
     }
-#ifdef F_OFD_SETLK
-    struct flock own = range(F_WRLCK, 2 * static_cast<off_t>(owner_), 1);
-    if (::fcntl(file_.get(), F_OFD_SETLK, &own) != 0 && (errno == EACCES || errno == EAGAIN)) return owner_;
-    struct flock other = range(F_WRLCK, 2, 0);
-    if (::fcntl(file_.get(), F_OFD_GETLK, &other) == 0 && other.l_type != F_UNLCK) {
-      const auto writer = static_cast<pid_t>(other.l_start / 2);
-      if (writer > 0 && (::kill(writer, 0) == 0 || errno == EPERM)) return writer;
+  }
+
+  void write_what_is_missing() {
+    std::string_view missing = contents_;
+    for (std::string chunk; !(chunk = read_chunk(file_, name(), contents_.size() - missing.size())).empty();) {
+      require(missing.starts_with(chunk), "{} was changed by something else during the search, and was left as it is",
+              name());
+      missing.remove_prefix(chunk.size());
     }
-#endif
-    return 0;
+    if (!write_all(file_, missing)) refuse(last_system_error());
+    unsynced_ = unsynced_ || !missing.empty();
+    take_stamp();
+  }
+
+  // Writes the contents to a new file beside the path, or else in the temporary folder. Says where.
+  std::string rescue() {
+    std::error_code no_folder;
+    std::string cause;
+    for (const auto& folder : {absolute_path_.parent_path(), std::filesystem::temp_directory_path(no_folder)}) {
+      std::string rescue_path = (folder / path_.filename()).string() + ".rescued-XXXXXX";
+      Descriptor file(::mkostemp(rescue_path.data(), O_CLOEXEC));
+      if (file && write_all(file, contents_) && sync_to_drive(file)) {
+        rescue_ = std::move(file);
+        return fmt::format("Every finished trial is in {}", rescue_path);
+      }
+      cause = last_system_error();
+      if (file) ::unlink(rescue_path.c_str());
+    }
+    return fmt::format("The trials could not be saved elsewhere either: {}", cause);
+  }
+
+  void sync() {
+    if (!sync_to_drive(file_)) refuse(last_system_error());
+    synced_ = std::chrono::steady_clock::now();
+    unsynced_ = false;
+  }
+
+  // So that a new file's name survives a power cut too.
+  void sync_folder() const {
+    const Descriptor folder(::openat(base_.get(), (path_.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC));
+    if (folder) sync_to_drive(folder);
+  }
+
+  [[noreturn]] void refuse(const std::string& cause) {
+    failure_ = fmt::format("cannot write {}: {}", name(), cause);
+    throw Error(failure_);
   }
 
   std::filesystem::path path_;
+  std::filesystem::path absolute_path_;
+  Descriptor base_ = open_working_directory();
   Descriptor file_;
+  std::optional<WriterLock> lock_;
   pid_t owner_ = ::getpid();
-  off_t size_ = 0;
+
+  std::string contents_;
+  FileStamp stamp_;
   std::chrono::steady_clock::time_point synced_ = std::chrono::steady_clock::now();
   bool unsynced_ = false;
+  bool uncompared_ = false;
+
   std::string failure_;
+  Descriptor rescue_;
 };
 
 }  // namespace hone::detail

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -21,6 +22,7 @@
 #include <hone/study/options.hpp>
 #include <hone/study/point_source.hpp>
 #include <hone/study/progress.hpp>
+#include <hone/study/referee.hpp>
 #include <hone/study/start_queue.hpp>
 #include <hone/study/stopping.hpp>
 #include <hone/study/trials.hpp>
@@ -39,16 +41,14 @@ class Engine final : public Job {
         stopping_(options, searcher.is_exhaustive()),
         source_(searcher, history_.problem()),
         ledger_(history_, [this](const Record& trial) { observe(trial); }),
-        pruner_(options.pruner),
+        referee_(options.pruner),
         executor_(options.executor),
         planned_(stopping_.planned(searcher.most_trials(history_.problem()))),
         progress_(options.progress),
         starts_(std::move(starts)) {
+    expect_objectives(history_.objectives());
     executor_.coordinate([&] {
-      if (options.journal) {
-        resumed_ = options.journal.resume(history_, ledger_, searcher.describe(), options.fingerprint);
-        stopping_.forgive_failures();
-      }
+      if (options.journal) resume(options, searcher);
       if (starts_)
         starts_->begin(history_, [this](const Point& point, const Outcome& outcome,
                                         std::optional<std::size_t> earlier) { enter_known(point, outcome, earlier); });
@@ -56,8 +56,12 @@ class Engine final : public Job {
     });
   }
 
+  // Refuses what cannot work with so many. 0 means that their number is not known yet.
+  void expect_objectives(std::size_t count) const { referee_.check_objectives(count); }
+
   void run(Objective objective) {
     objective_ = std::move(objective);
+    stopping_.begin();
     progress_.show_on_terminal();
     try {
       executor_.run(*this);
@@ -68,6 +72,7 @@ class Engine final : public Job {
     const std::scoped_lock lock(mutex_);
     ledger_.release();
     progress_.close();
+    if (resumed_.log) resumed_.log->flush();
     if (fatal_error_) throw FatalError(*fatal_error_);
   }
 
@@ -75,7 +80,9 @@ class Engine final : public Job {
     const std::scoped_lock lock(mutex_);
     batch_ = 0;
     ledger_.release();
-    return begin_trial(worker);
+    auto task = begin_trial(worker);
+    if (!task && resumed_.log && history_.pending().empty()) resumed_.log->flush();  // ask and tell has no other end
+    return task;
   }
 
   // Batches begin at multiples of their size, so a resumed one is made up just as it would have been.
@@ -109,6 +116,12 @@ class Engine final : public Job {
       return outcome;
     } catch (const std::exception& error) {
       return std::move(context).fail(error.what());
+    } catch (const char* text) {
+      return std::move(context).fail(text != nullptr ? text : "the objective threw a null pointer");
+    } catch (const std::string& text) {
+      return std::move(context).fail(text);
+    } catch (const std::string_view& text) {
+      return std::move(context).fail(std::string(text));
     } catch (...) {
       return std::move(context).fail("the objective threw something that is not a std::exception");
     }
@@ -122,6 +135,10 @@ class Engine final : public Job {
       stop(StopReason::failures);
     }
     check_value_count(outcome);
+    detail::continue_from(history_[number], outcome);
+    outcome.unheeded = outcome.unheeded && referee_.has_pruner() && !outcome.given;
+    outcome.gave_up = stopping_.ends_search(number, outcome);
+    referee_.forget(number);
     try {
       if (resumed_.log) resumed_.log->finished(number, outcome, batch_);
     } catch (const Error& error) {
@@ -133,7 +150,7 @@ class Engine final : public Job {
   bool report(std::size_t number, Report report) override {
     const std::scoped_lock lock(mutex_);
     history_.report(number, report);
-    return pruner_.should_prune(history_, history_[number]);
+    return referee_.should_stop(history_, history_[number]);
   }
 
   bool stop_requested() override { return stopping_.urgent() != StopReason::none; }
@@ -146,12 +163,16 @@ class Engine final : public Job {
   }
 
   [[gnu::cold]] void adopt(std::vector<Record> trials, StopReason reason) override {
+    Exclusions exclusions;
     for (Record& trial : trials) {
+      if (trial.set_aside) exclusions.set_aside.push_back(trial.number);
+      if (trial.forbidden) exclusions.forbidden.push_back(trial.number);
       if (trial.number < history_.size()) continue;
       history_.start(std::move(trial.point), trial.worker, trial.started);
-      if (trial.fatal && !fatal_error_) fatal_error_ = trial.error;
+      if (trial.fatal && !trial.set_aside && !fatal_error_) fatal_error_ = trial.error;
       if (trial.state != TrialState::running) history_.finish(trial.number, static_cast<Outcome&&>(trial));
     }
+    history_.exclude(exclusions);
     stop_reason_ = reason;
   }
 
@@ -169,12 +190,26 @@ class Engine final : public Job {
   [[noreturn, gnu::cold]] void keep_unsaved(std::size_t number, Outcome&& outcome, const Error& error) {
     const std::string result = outcome.values.empty() ? "no value" : fmt::format("{}", outcome.values[0]);
     ledger_.finish(number, std::move(outcome), 0);
-    detail::fail("{}. Trial {} ({}) gave {}, which is not saved", error.what(), number,
+    detail::fail("{}. Trial {} ({}) gave {}, which is not saved in the journal", error.what(), number,
                  history_.schema().describe(history_[number].point), result);
   }
 
+  [[gnu::cold]] void resume(const Options& options, const AnySearcher& searcher) {
+    replaying_ = true;
+    resumed_ = options.journal.resume(history_, ledger_, searcher.describe(), options.fingerprint,
+                                      {stopping_.max_failures(), planned_});
+    replaying_ = false;
+    expect_objectives(history_.objectives());
+    history_.exclude(resumed_.exclusions, [this] { stopping_.observe(history_); });
+    for (std::size_t number = 0; number < history_.size(); ++number) {
+      if (!history_[number].set_aside) stopping_.ends_search(number, ledger_.outcome(number));
+    }
+  }
+
   void observe(const Record& trial) {
-    if (trial.state != TrialState::interrupted) stopping_.observe(history_, trial);
+    if (replaying_) return;
+    expect_objectives(history_.objectives());
+    if (trial.state != TrialState::interrupted) stopping_.observe(history_);
     progress_.on_finish(history_, trial);
     if (on_trial_(trial) == Next::stop) stop(StopReason::callback);
   }
@@ -194,18 +229,23 @@ class Engine final : public Job {
   }
 
   [[gnu::noinline]] std::optional<Task> begin_trial(int worker) {
+    stopping_.begin();
     if (!progress_.is_open()) progress_.open(history_, planned_, stopping_.max_time());
     stop(stopping_.reason());
     if (stop_reason_ != StopReason::none) return std::nullopt;
     if (!resumed_.retries.empty()) {
       const std::size_t number = resumed_.retries.front();
       resumed_.retries.erase(resumed_.retries.begin());
-      return launch(number, history_[number].point, worker);
+      Task task = launch(number, history_[number].point, worker);
+      // It may have been interrupted while the referee held a verdict back.
+      if (!history_[number].curve.empty()) referee_.should_stop(history_, history_[number]);
+      return task;
     }
     if (stopping_.budget_spent(history_)) return stop(StopReason::max_trials);
     if (const Point* start = starts_ ? starts_->next(history_) : nullptr)
       return launch(history_.size(), *start, worker);
-    const Proposal proposal = source_.next(history_);
+    const Proposal proposal = source_.next(history_, urgency_);
+    if (const StopReason reason = stopping_.urgent(); reason != StopReason::none) return stop(reason);
     if (proposal.stop) return stop(*proposal.stop);
     return launch(history_.size(), *proposal.point, worker);
   }
@@ -229,9 +269,10 @@ class Engine final : public Job {
   History& history_;
   StopReason& stop_reason_;
   detail::Stopping stopping_;
+  StopToken urgency_{detail::Urgency{&stopping_}};
   detail::PointSource source_;
   detail::Ledger ledger_;
-  AnyPruner pruner_;
+  detail::Referee referee_;
   AnyExecutor executor_;
   std::optional<std::size_t> planned_;
   detail::ProgressDisplay progress_;
@@ -240,6 +281,7 @@ class Engine final : public Job {
   Objective objective_;
   detail::Resumed resumed_;
 
+  bool replaying_ = false;
   std::size_t batch_ = 0;
   std::size_t objectives_ = 0;  // the history learns it later, when a batch is held back
 

@@ -54,10 +54,12 @@ Imported import_trials(const Results& earlier, const D& domain, const NamedValue
     try {
       detail::require(trial.state != TrialState::running && trial.state != TrialState::interrupted,
                       "it did not finish");
+      detail::require(!trial.set_aside, "it was set aside");
       const Point point = detail::relocate(space.schema(), earlier.schema().values(trial.point), assumed);
       detail::require(space.allows(point), "the space's `where` rules it out");
       imported.start.emplace_back(space.schema().values(point)).outcome = static_cast<const Outcome&>(trial);
       imported.start.back().outcome->fatal = false;
+      imported.start.back().outcome->given = true;
     } catch (const Error& error) {
       imported.misfits.push_back({number, error.what()});
     }

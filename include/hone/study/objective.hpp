@@ -55,6 +55,18 @@ constexpr bool narrows() {
   }
 }
 
+// How many values the objective returns, if its type says. Otherwise 0.
+template <class T, class F>
+constexpr std::size_t objective_count() {
+  using Call = std::conditional_t<std::invocable<F&, const T&, TrialContext&>,
+                                  std::invoke_result<F&, const T&, TrialContext&>, std::invoke_result<F&, const T&>>;
+  if constexpr (requires { std::tuple_size<std::remove_cvref_t<typename Call::type>>::value; }) {
+    return std::tuple_size_v<std::remove_cvref_t<typename Call::type>>;
+  } else {
+    return 0;
+  }
+}
+
 template <class T, class F>
 Values call_objective(F& objective, const T& params, [[maybe_unused]] TrialContext& context) {
   constexpr bool with_context = std::invocable<F&, const T&, TrialContext&>;

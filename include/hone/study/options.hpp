@@ -39,7 +39,7 @@ struct Options {
   // Stops after this many trials in a row without a new best.
   std::optional<std::int64_t> patience{};
 
-  // Stops after this many failures in a row. Left out, a search that samples stops if its first 50 trials all fail.
+  // Stops after this many failures in a row. Left out: 50, and no limit for Grid.
   std::optional<std::int64_t> max_failures{};
 
   StopToken stop{};

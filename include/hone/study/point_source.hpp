@@ -20,10 +20,27 @@ class PointSource {
   PointSource(const AnySearcher& searcher, const Problem& problem)
       : state_(searcher.start(problem)), count_(problem.schema.count()), remainder_(problem.schema, 1) {}
 
-  // A point, or the reason why there is none.
-  Proposal next(const History& history) {
+  // A point, or the reason why there is none. Looking for one that `where` allows ends once `stop` asks.
+  Proposal next(History& history, const StopToken& stop) {
+    struct Heeding {
+      History* history;
+      ~Heeding() { history->heed(nullptr); }
+    } const heeding{&history};
+    history.heed(&stop);
+    try {
+      return propose(history);
+    } catch (const SearchStopped&) {
+      return Proposal::finished(StopReason::requested);
+    }
+  }
+
+ private:
+  static constexpr int searcher_attempts = 16;
+  static constexpr std::uint64_t most_draws = 1'000'000;
+
+  Proposal propose(const History& history) {
     const Problem& problem = history.problem();
-    Rng rng(problem.seed, history.size());
+    Rng rng(problem.seed, history.counted());
     for (int attempt = 0; attempt < searcher_attempts; ++attempt) {
       Proposal proposal = state_.propose(history, rng);
       if (proposal.stop) return proposal;
@@ -36,10 +53,6 @@ class PointSource {
     }
     return any_new_point(history, rng);
   }
-
- private:
-  static constexpr int searcher_attempts = 16;
-  static constexpr std::uint64_t most_draws = 1'000'000;
 
   // Drawing is unbiased but slows down as a space fills up. Walking is biased but finds every last point.
   Proposal any_new_point(const History& history, Rng& rng) {
@@ -62,7 +75,7 @@ class PointSource {
       if (history.admits(remainder_.point())) return remainder_.point();
       walked_ = !remainder_.advance();
     }
-    return Proposal::finished(walked_ && history.size() > 0 ? StopReason::exhausted : StopReason::no_feasible_point);
+    return Proposal::finished(walked_ && history.counted() > 0 ? StopReason::exhausted : StopReason::no_feasible_point);
   }
 
   AnySearcher::State state_;

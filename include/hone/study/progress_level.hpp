@@ -27,9 +27,7 @@ namespace detail {
 template <class = OnUse>
 std::string trial_row(const History& history, const Record& trial) {
   const bool new_best = history.objectives() == 1 && history.best() == &trial;
-  const std::string result = trial.succeeded()                     ? brief(trial.values)
-                             : trial.state == TrialState::complete ? "infeasible"
-                                                                   : std::string(to_string(trial.state));
+  const std::string result = trial.succeeded() ? brief(trial.values) : std::string(status_of(trial));
   return fmt::format("{} trial {:<4} {:<12} {:>9}  {}{}\n", new_best ? '*' : ' ', trial.number, result,
                      brief(trial.duration), brief(history.schema().values(trial.point)),
                      trial.error.empty() ? "" : fmt::format("  ({})", one_line(trial.error)));

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -36,11 +37,20 @@ class StartQueue final : public Starts {
     const bool whole = problem.schema.contains(given);
     require(whole || !outcome, "it has a score, so it must give every active parameter");
     Rng rng(problem.seed, ~starts_.size());
+    std::optional<std::size_t> twin;
     for (int draw = 0; draw < (whole ? 1 : 100'000); ++draw) {
       Point point = given;
       problem.schema.complete(point, rng);
-      if (problem.allows(point)) return starts_.push_back({std::move(point), outcome});
+      if (!problem.allows(point)) continue;
+      if (!outcome && !problem.repeats) {
+        const auto [earlier, is_new] = to_evaluate_.try_emplace(point, starts_.size() + 1);
+        twin = earlier->second;
+        if (!is_new) continue;
+      }
+      return starts_.push_back({std::move(point), outcome});
     }
+    require(!twin, "it is the same as starting point {}, and no point is tried twice unless the option repeats is on",
+            twin.value_or(0));
     fail("the space's `where` rules it out");
   }
 
@@ -71,8 +81,10 @@ class StartQueue final : public Starts {
    public:
     explicit Claims(const History& history)
         : history_(&history), next_(history.size(), none), after_(history.size(), none) {
-      for (std::size_t number = history.size(); number-- > 0;)
+      for (std::size_t number = history.size(); number-- > 0;) {
+        if (history[number].set_aside) continue;
         after_[number] = std::exchange(next_[history.first_at(history[number].point)->number], number);
+      }
     }
 
     std::optional<std::size_t> claim(const Point& point) {
@@ -90,6 +102,7 @@ class StartQueue final : public Starts {
   };
 
   std::vector<Start> starts_;
+  std::unordered_map<Point, std::size_t, PointHash> to_evaluate_;  // their places in the list, from 1
   std::size_t next_ = 0;
 };
 

@@ -92,7 +92,7 @@ StartingPoint named(NamedValues values) {
 // A point whose score you have already. It becomes a trial without being evaluated.
 template <detail::Score S>
 StartingPoint known(StartingPoint point, const S& score) {
-  Outcome& outcome = point.outcome.emplace(Outcome{.values = detail::to_values(score)});
+  Outcome& outcome = point.outcome.emplace(Outcome{.values = detail::to_values(score), .given = true});
   outcome.error = detail::fault_in(outcome.values);
   outcome.state = outcome.error.empty() ? TrialState::complete : TrialState::failed;
   return point;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
@@ -23,8 +24,7 @@ class Stopping {
         max_time_(options.max_time),
         target_(options.target),
         patience_(options.patience.value_or(unlimited)),
-        max_failures_(options.max_failures.value_or(unlimited)),
-        max_opening_failures_(options.max_failures || exhaustive ? unlimited : 50),
+        max_failures_(options.max_failures.value_or(exhaustive ? unlimited : 50)),
         token_(options.stop) {
     require(max_trials_ >= 0, "max_trials is {}, but must be at least 0", max_trials_);
     const double seconds = max_time_.value_or(Seconds{}).count();
@@ -42,25 +42,39 @@ class Stopping {
     return std::cmp_less(most, unlimited) ? std::optional<std::size_t>(most) : std::nullopt;
   }
 
-  Seconds elapsed() const { return std::chrono::steady_clock::now() - began_; }
+  std::size_t max_failures() const { return to_size(max_failures_); }
 
-  // To be called with each finished trial, in order.
-  void observe(const History& history, const Record& trial) {
-    failures_in_a_row_ = trial.state == TrialState::failed ? failures_in_a_row_ + 1 : 0;
-    all_failed_ = all_failed_ && trial.state == TrialState::failed;
+  // The first call starts the run's clock. It comes before any trial.
+  void begin() {
+    if (!began_) began_ = std::chrono::steady_clock::now();
+  }
+
+  Seconds elapsed() const { return began_ ? std::chrono::steady_clock::now() - *began_ : Seconds{}; }
+
+  // To be called whenever a trial has finished.
+  void observe(const History& history) {
     const Record* best = history.best();
     if (best == nullptr) return;
     require(history.objectives() == 1 || (!target_ && patience_ == unlimited),
             "target and patience need one objective, but there are {}", history.objectives());
     const double loss = history.mean_loss(*best);
-    trials_without_progress_ = !best_loss_ || loss < *best_loss_ ? 0 : trials_without_progress_ + 1;
+    trials_without_progress_ =
+        !best_loss_ || (loss < *best_loss_ && !same_score(loss, *best_loss_)) ? 0 : trials_without_progress_ + 1;
     best_loss_ = loss;
-    target_reached_ = target_ && loss <= history.problem().directions.sign() * *target_;
+    target_reached_ =
+        target_ && history.merit(*best).unreliability == 0 && loss <= history.problem().directions.sign() * *target_;
   }
 
-  // Whoever resumes a search that gave up has presumably fixed the cause.
-  void forgive_failures() {
-    if (reason() == StopReason::failures) failures_in_a_row_ = 0;
+  // True if the outcome makes a streak of failures too long.
+  // A streak is of trial numbers: failures are often quick, so with many workers they end in a row by chance.
+  bool ends_search(std::size_t number, const Outcome& outcome) {
+    if (outcome.state != TrialState::failed || outcome.given) return false;
+    if (number + 3 > streaks_.size()) streaks_.resize(number + 3);
+    const std::size_t first = number + 1 - streaks_[number];
+    const std::size_t last = number + 1 + streaks_[number + 2];
+    streaks_[first] = streaks_[last] = last - first + 1;
+    too_many_failures_ = too_many_failures_ || streaks_[last] >= max_failures();
+    return streaks_[last] >= max_failures();
   }
 
   // Why running trials should stop too, if they should. Any thread may ask.
@@ -72,13 +86,11 @@ class Stopping {
   // Why no trial should start, apart from max_trials.
   StopReason reason() const {
     if (target_reached_) return StopReason::target;
-    if (failures_in_a_row_ >= max_failures_ || (all_failed_ && failures_in_a_row_ >= max_opening_failures_)) {
-      return StopReason::failures;
-    }
+    if (too_many_failures_) return StopReason::failures;
     return trials_without_progress_ >= patience_ ? StopReason::no_progress : urgent();
   }
 
-  bool budget_spent(const History& history) const { return to_index(history.size()) >= max_trials_; }
+  bool budget_spent(const History& history) const { return to_index(history.counted()) >= max_trials_; }
 
  private:
   static constexpr std::int64_t unlimited = std::numeric_limits<std::int64_t>::max();
@@ -88,15 +100,21 @@ class Stopping {
   std::optional<double> target_;
   std::int64_t patience_;
   std::int64_t max_failures_;
-  std::int64_t max_opening_failures_;
   StopToken token_;
 
-  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  std::optional<std::chrono::steady_clock::time_point> began_;
   std::optional<double> best_loss_;
   std::int64_t trials_without_progress_ = 0;
-  std::int64_t failures_in_a_row_ = 0;
-  bool all_failed_ = true;
+  std::vector<std::size_t> streaks_;  // by trial number plus 1: at either end of a streak, its length
+  bool too_many_failures_ = false;
   bool target_reached_ = false;
+};
+
+// The urgent rules as a stop token.
+struct Urgency {
+  const Stopping* stopping;
+
+  bool stop_requested() const { return stopping->urgent() != StopReason::none; }
 };
 
 }  // namespace hone::detail

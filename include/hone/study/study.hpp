@@ -61,6 +61,7 @@ class Study {
   // Asks, evaluates and tells until the search is over. If it throws, the study keeps its trials.
   template <class F>
   const Trials<T>& run(F&& objective) & {
+    state_->engine.expect_objectives(detail::objective_count<T, F>());
     state_->engine.run([&objective, &space = *state_->space](const Point& point, TrialContext& context) {
       return detail::call_objective<T>(objective, space.decode(point), context);
     });

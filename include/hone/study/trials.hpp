@@ -2,8 +2,10 @@
 
 #include <cstddef>
 #include <iterator>
+#include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -42,19 +44,56 @@ class Results {
 
   bool has_best() const { return history_.best() != nullptr && history_.objectives() == 1; }
 
-  // With repeats, the mean value of the successful trials at this one's point. Otherwise its own value.
+  // With repeats, the mean value of the complete trials at this one's point. Otherwise its own value.
   double mean_value(const Record& trial) const {
     return trial.succeeded() ? history_.problem().directions.sign() * history_.mean_loss(trial) : trial.value;
   }
 
+  // For each trial: 1 for the best. Equal scores share a rank, and trials that cannot win come last.
+  template <class = OnUse>
+  std::vector<std::size_t> ranks() const {
+    require_one_objective();
+    const std::vector<std::size_t> order = history_.top(size());
+    std::vector<std::size_t> ranks(size());
+    std::size_t ahead = 0;
+    std::size_t leader = 0;  // of the present rank
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      const Record& trial = history_[order[i]];
+      const bool tied = i > 0 && history_.merit(history_[leader]).ties_with(history_.merit(trial));
+      if (!tied) leader = trial.number;
+      ranks[trial.number] = tied ? ranks[leader] : ahead + 1;
+      ahead += history_.problem().repeats ? history_.runs_at(trial).successes : 1;
+    }
+    for (std::size_t number = 0; number < size(); ++number) {
+      ranks[number] = history_[number].succeeded() ? ranks[history_.merit(history_[number]).number] : ahead + 1;
+    }
+    return ranks;
+  }
+
+  // If there was a pruner, and no trial ever asked `stop_requested()`: how many ran to their end. Otherwise 0.
+  std::size_t unheeded() const {
+    std::size_t count = 0;
+    for (const std::size_t number : history_.finished()) {
+      const Record& trial = history_[number];
+      if (trial.state == TrialState::failed || trial.given) continue;
+      if (!trial.unheeded) return 0;
+      ++count;
+    }
+    return count;
+  }
+
   // Numbers of the successful trials, by Pareto front, each ordered by the first objective. Up to `most` fronts.
-  // With repeats a point is judged by its mean values, and its first success stands for it.
+  // With repeats a point is judged by its mean values, its first success stands for it, and unreliable ones come last.
   template <class = OnUse>
   std::vector<std::vector<std::size_t>> fronts(std::size_t most) const {
-    const Successes all = successes();
-    auto ranked = pareto_fronts(all.losses, most);
-    for (auto& front : ranked) {
-      for (std::size_t& index : front) index = all.numbers[index];
+    std::map<double, std::vector<std::size_t>> by_unreliability;
+    for (const std::size_t number : history_.contenders())
+      by_unreliability[history_.merit(history_[number]).unreliability].push_back(number);
+    std::vector<std::vector<std::size_t>> ranked;
+    for (const auto& [unreliability, numbers] : by_unreliability) {
+      if (ranked.size() == most) break;
+      for (const auto& front : pareto_fronts(mean_losses(numbers), most - ranked.size()))
+        ranked.push_back(detail::permuted(numbers, front));
     }
     return ranked;
   }
@@ -71,7 +110,8 @@ class Results {
       detail::require(is_finite(corner[k]), "the reference point has the value {}, but must be finite", corner[k]);
       corner[k] *= history_.problem().directions.sign(k);
     }
-    return hone::hypervolume(successes().losses, corner);
+    const auto first = fronts(1);
+    return first.empty() ? 0 : hone::hypervolume(mean_losses(first.front()), corner);
   }
 
   // rate=0.01, optimizer=adam
@@ -92,47 +132,37 @@ class Results {
     require_one_objective();
     if (history_.best() != nullptr) return *history_.best();
     detail::require(!empty(), "there is no best trial, since none was run: {}", to_string(stop_reason_));
+    std::map<std::string_view, std::size_t> counts;
+    const Record* failure = nullptr;  // the first, and if possible one that counts
     for (std::size_t number = 0; number < size(); ++number) {
-      if (history_[number].state != TrialState::failed) continue;
-      detail::fail("there is no best trial: {} of {} failed, the first with: {}", count(TrialState::failed), size(),
-                   history_[number].error);
+      const Record& trial = history_[number];
+      ++counts[status_of(trial)];
+      if (trial.state == TrialState::failed && (failure == nullptr || failure->set_aside > trial.set_aside))
+        failure = &trial;
     }
-    detail::fail("there is no best trial: of {}, {} broke a constraint, {} were pruned and {} did not finish", size(),
-                 count(TrialState::complete), count(TrialState::pruned), history_.pending().size());
+    if (failure != nullptr) {
+      detail::fail("there is no best trial: {} of {} failed, the first with: {}", count(TrialState::failed), size(),
+                   failure->error);
+    }
+    detail::fail("there is no best trial: of {}, {} broke a constraint, {}{} were pruned and {} did not finish", size(),
+                 counts["infeasible"],
+                 counts.contains("forbidden") ? fmt::format("{} are ruled out by `where`, ", counts["forbidden"]) : "",
+                 count(TrialState::pruned), history_.pending().size());
   }
 
  private:
   friend class Engine;
 
-  struct Successes {
-    std::vector<std::size_t> numbers;
-    std::vector<Values> losses;
-  };
-
   template <class = OnUse>
-  Successes successes() const {
-    Successes all;
-    std::vector<std::size_t> places(size());  // with repeats, by the first trial at a point
-    std::vector<double> counts(size());
-    for (std::size_t number = 0; number < size(); ++number) {
-      const Record& trial = history_[number];
-      if (!trial.succeeded()) continue;
-      Values losses = losses_of(history_, trial);
-      if (history_.problem().repeats) {
-        const std::size_t first = history_.first_at(trial.point)->number;
-        const double count = ++counts[first];
-        if (count == 1) {
-          places[first] = all.numbers.size();
-        } else {
-          Values& mean = all.losses[places[first]];
-          for (std::size_t k = 0; k < mean.size(); ++k) mean[k] += losses[k] / count - mean[k] / count;
-          continue;
-        }
-      }
-      all.numbers.push_back(number);
-      all.losses.push_back(std::move(losses));
+  std::vector<Values> mean_losses(const std::vector<std::size_t>& numbers) const {
+    std::vector<Values> losses(numbers.size(), Values(history_.objectives()));
+    std::vector<double> column(numbers.size());
+    for (std::size_t k = 0; k < history_.objectives(); ++k) {
+      for (std::size_t i = 0; i < numbers.size(); ++i) column[i] = history_.mean_loss(history_[numbers[i]], k);
+      column = detail::without_rounding(std::move(column));
+      for (std::size_t i = 0; i < numbers.size(); ++i) losses[i][k] = column[i];
     }
-    return all;
+    return losses;
   }
 
   History history_;

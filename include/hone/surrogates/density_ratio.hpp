@@ -117,7 +117,7 @@ class DensityRatio {
 
   static std::vector<UnitRow> other_rows(const History& history, const UnitTable& table,
                                          std::span<const std::size_t> good) {
-    std::vector<UnitRow> rows(std::min(most_others, history.size() - good.size()));
+    std::vector<UnitRow> rows(std::min(most_others, history.counted() - good.size()));
     std::size_t filled = 0;
     for (const auto* numbers : {&history.pending(), &history.finished()}) {
       for (std::size_t i = numbers->size(); i-- > 0 && filled < rows.size();) {

@@ -38,14 +38,20 @@ inline Evidence loss_evidence(const History& history, std::span<const Standing> 
                               std::size_t objective) {
   Evidence evidence{std::move(rows)};
   std::vector<double> losses;
+  std::size_t successes = 0;
   for (const Standing& standing : sample) {
+    if (standing.tier == Standing::Tier::succeeded) ++successes;
     if (standing.tier <= Standing::Tier::infeasible)
       losses.push_back(history.loss(history[standing.number], objective));
   }
   const bool trade_offs = history.objectives() > 1;  // the whole front matters, and not only each objective's best
   evidence.targets = warp_losses(losses, trade_offs ? 1 : 0.27);
-  const double middle = typical_size(evidence.targets);
-  const double worst = middle > 0 ? *std::max_element(evidence.targets.begin(), evidence.targets.end()) : 1;
+  double middle = typical_size(evidence.targets);
+  double worst = middle > 0 ? *std::max_element(evidence.targets.begin(), evidence.targets.end()) : 1;
+  if (successes > 0 && successes < losses.size()) {  // infeasible trials may well score better than every success
+    middle = std::max(middle, typical_size({evidence.targets.begin(), evidence.targets.begin() + to_index(successes)}));
+    worst = std::max(worst, 1.25 * middle);
+  }
   for (std::size_t i = losses.size(); i < sample.size(); ++i) {
     const double share = to_double(i - losses.size()) / to_double(sample.size() - losses.size());
     evidence.targets.push_back(sample[i].tier == Standing::Tier::pruned ? middle + share * (worst - middle) : worst);
@@ -59,13 +65,13 @@ inline Evidence loss_evidence(const History& history, std::span<const Standing> 
   return evidence;
 }
 
-// Of the complete trials that measured a constraint. It holds below `zero`.
+// Of the trials that measured a constraint. It holds below `zero`.
 inline Evidence excess_evidence(const History& history, const UnitTable& table, std::span<const Standing> sample) {
   Evidence evidence;
   std::vector<double> excesses;
   for (const Standing& standing : sample) {
     const Record& trial = history[standing.number];
-    if (trial.state != TrialState::complete || trial.excess == -huge) continue;
+    if (!trial.measured_a_constraint()) continue;
     evidence.rows.push_back(table[standing.number]);
     excesses.push_back(trial.excess);
   }

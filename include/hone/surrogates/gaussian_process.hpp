@@ -65,8 +65,7 @@ class GaussianProcess {
 
   // Conditions on the data under these parameters. If asked, gives the log likelihood's gradient in their logarithms.
   void condition(const std::vector<double>& logs, std::vector<double>* gradient = nullptr) {
-    values_ = logs_ = logs;
-    for (double& value : values_) value = std::exp(value);
+    adopt(logs);
     if (gaps_.rows() == 0) pair_up();
     const std::size_t pairs = gaps_.padded_rows();
     const std::size_t joint = gradient != nullptr ? layout_.columns : 0;  // each column's term is kept before this one
@@ -89,6 +88,19 @@ class GaussianProcess {
       *gradient = likelihood_gradient(factor, terms, slopes);
     else
       factor_ = Cholesky<Scalar>(std::move(factor));
+  }
+
+  // Conditions without the tables of pairs by columns, which only pay when the parameters change often.
+  void condition_once(const std::vector<double>& logs) {
+    adopt(logs);
+    std::vector<Scalar> total(Table(n_ * (n_ + 1) / 2, 0).padded_rows());
+    for (std::size_t first = 0; first < n_; first += width) {
+      const std::vector<Scalar> strip = covariances(data_.inputs, first);
+      for (std::size_t j = first; j < std::min(first + width, n_); ++j) {
+        for (std::size_t i = j; i < n_; ++i) total[pair_of(i, j)] = strip[i * width + j - first];
+      }
+    }
+    factor_ = Cholesky<Scalar>(factorise(total));
   }
 
   // Climbs towards the most probable parameters from the prior's mean, by the signs of the gradient (Rprop).
@@ -158,6 +170,11 @@ class GaussianProcess {
 
   static constexpr std::size_t width = Table::strip;
   static constexpr std::size_t exact_width = Cholesky<Exact>::width;
+
+  void adopt(const std::vector<double>& logs) {
+    values_ = logs_ = logs;
+    for (double& value : values_) value = std::exp(value);
+  }
 
   Scalar value(std::size_t i) const { return static_cast<Scalar>(values_[i]); }
   Scalar precision(std::size_t d) const { return 1 / (value(d) * value(d)); }

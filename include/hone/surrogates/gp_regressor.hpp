@@ -11,7 +11,10 @@
 #include <hone/core/eigen.hpp>
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/core/random.hpp>
 #include <hone/core/spread.hpp>
+#include <hone/data/dataset.hpp>
+#include <hone/data/partition.hpp>
 #include <hone/surrogates/gaussian_process.hpp>
 
 namespace hone {
@@ -24,6 +27,8 @@ struct GpPrediction {
 // Gp's surrogate by itself: regression that also says how sure it is. The targets are standardised inside.
 template <Kernel K = Matern52>
 struct GpRegressor {
+  static constexpr bool takes_categories = false;
+
   K kernel{};
 
   // With length scales in the units of x, and variances as shares of that of y. Left empty, they are fitted.
@@ -45,13 +50,15 @@ struct GpRegressor {
     Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return in_given_units(process_.means(queries_of(x))); }
 
     GpParameters parameters() const {
-      GpParameters fitted = layout().parameters(process_.logs());
+      GpParameters fitted = parameter_layout().parameters(process_.logs());
       for (std::size_t d = 0; d < spans_.size(); ++d) fitted.length_scales[d] *= spans_[d].second;
       return fitted;
     }
 
     // Of the standardised targets.
     double log_likelihood() const { return process_.log_likelihood(); }
+
+    Dataset layout{};  // the names and codes that it was fitted on
 
    private:
     friend GpRegressor;
@@ -62,12 +69,29 @@ struct GpRegressor {
           target_(std::span(y.data(), detail::to_size(y.size()))),
           process_(data_of(x, y), detail::profile_of<Scalar>(settings.kernel)) {
       if (!settings.parameters) {
-        process_.condition(process_.most_probable(40));
+        process_.condition_once(most_probable(settings.kernel, x, y));
         return;
       }
       GpParameters given = *settings.parameters;
       for (std::size_t d = 0; d < spans_.size(); ++d) given.length_scales[d] /= spans_[d].second;
-      process_.condition(layout().logs(given));
+      process_.condition_once(parameter_layout().logs(given));
+    }
+
+    // Each step of the climb costs a factorisation and four tables of pairs by columns, so a large table gives a
+    // sample.
+    std::vector<double> most_probable(const K& covariance, const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
+      constexpr int steps = 40;
+      constexpr double least_sample = 50;
+      constexpr double largest_sample = 1000;
+      constexpr double most_cells = 2e7;  // rows squared times columns
+      const double size = std::clamp(std::sqrt(most_cells / detail::to_double(x.cols())), least_sample, largest_sample);
+      Rows sample = detail::row_range(0, x.rows());
+      Rng().shuffle(sample);
+      sample.resize(std::min(sample.size(), detail::to_size(size)));
+      std::ranges::sort(sample);
+      detail::GaussianProcess<Scalar> process(data_of(detail::take_rows(x, sample), detail::take_rows(y, sample)),
+                                              detail::profile_of<Scalar>(covariance));
+      return process.most_probable(steps);
     }
 
     Eigen::VectorXd in_given_units(const std::vector<double>& means) const {
@@ -84,7 +108,7 @@ struct GpRegressor {
       return inputs_of(x);
     }
 
-    detail::GpLayout layout() const { return {spans_.size()}; }
+    detail::GpLayout parameter_layout() const { return {spans_.size()}; }
 
     static std::vector<std::pair<double, double>> spans_of(const Later<Eigen::MatrixXd, K>& x) {
       std::vector<std::pair<double, double>> spans;
@@ -121,9 +145,7 @@ struct GpRegressor {
     detail::require(x.rows() == y.size() && x.size() > 0,
                     "x is {} by {} and y has {} rows, but they need the same rows, and at least one", x.rows(),
                     x.cols(), y.size());
-    detail::require(x.rows() <= most_rows && x.rows() * x.size() <= 4 * most_rows * most_rows,
-                    "x is {} by {}, but GpRegressor takes up to {} rows, and rows squared times columns up to 1e8",
-                    x.rows(), x.cols(), most_rows);
+    detail::require(x.rows() <= most_rows, "x has {} rows, but GpRegressor takes up to {}", x.rows(), most_rows);
     require_finite("x", x);
     require_finite("y", y);
     if (parameters) check(*parameters, detail::to_size(x.cols()));

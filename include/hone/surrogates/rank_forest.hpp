@@ -39,6 +39,8 @@ class RankForest {
 
     const Eigen::VectorXd y = Eigen::Map<const Eigen::VectorXd>(targets.data(), std::ssize(targets));
     Eigen::MatrixXd x(y.size(), std::ssize(*schema_));
+    Eigen::VectorXd failed(std::ssize(ranked));
+    for (Eigen::Index i = 0; const Standing& each : ranked) failed[i++] = each.tier == Standing::Tier::failed ? 1 : 0;
     for (int tree = 0; tree < trees; ++tree) {
       const Codes& codes = codes_.emplace_back(shuffled_codes(rng));
       for (Eigen::Index i = 0; i < x.rows(); ++i) {
@@ -47,11 +49,17 @@ class RankForest {
       }
       const TreeBuilder builder(x, y, {.thresholds = Thresholds::random});
       trees_.push_back(builder.grow(rng, bootstrap_counts(y.size(), rng)));
+      if (ranked.back().tier != Standing::Tier::failed) continue;
+      const Eigen::MatrixXd finished = x.topRows(failed.size());
+      const TreeBuilder classifier(finished, failed, {.thresholds = Thresholds::random});
+      failure_trees_.push_back(classifier.grow(rng, bootstrap_counts(failed.size(), rng)));
     }
   }
 
-  // Over the best trial, if the trees' predictions are taken for a normal distribution.
-  double expected_improvement(const Point& point) const {
+  // The expected improvement over the best trial, if the trees' predictions are taken for a normal distribution.
+  // The gulf between a failure and a good trial beside it would look like promise, so that is weighed by the margin
+  // of trees that predict no failure. Without a majority of those, it is negative.
+  double promise(const Point& point) const {
     const std::vector<float> row = unit_row(*schema_, point);
     double sum = 0;
     double squares = 0;
@@ -62,7 +70,11 @@ class RankForest {
     }
     const double mean = sum / detail::to_double(trees_.size());
     const double deviation = std::sqrt(std::max(1e-6, squares / detail::to_double(trees_.size()) - mean * mean));
-    return deviation * detail::unit_improvement(mean / deviation);
+    double failures = 0;
+    for (std::size_t tree = 0; tree < failure_trees_.size(); ++tree)
+      failures += failure_trees_[tree].mean_at(Encoded{row, codes_[tree]});
+    const double margin = 1 - 2 * failures / detail::to_double(trees_.size());
+    return margin > 0 ? margin * deviation * detail::unit_improvement(mean / deviation) : margin - 1;
   }
 
  private:
@@ -91,6 +103,7 @@ class RankForest {
 
   const Schema* schema_;
   std::vector<Tree> trees_;
+  std::vector<Tree> failure_trees_;  // none until a trial has failed
   std::vector<Codes> codes_;
   double best_ = 0;
 };

@@ -11,12 +11,13 @@
 
 namespace hone::detail {
 
-// The median of the positive magnitudes, or 0.
+// The median magnitude or, if that is 0, the least that is not.
 inline double typical_size(const std::vector<double>& magnitudes) {
   if (magnitudes.empty()) return 0;
-  const std::vector<double> sizes = sorted(magnitudes);
-  const double median = sizes[(sizes.size() - 1) / 2] / 2 + sizes[sizes.size() / 2] / 2;
-  return median > 0 || sizes.back() == 0 ? median : *std::upper_bound(sizes.begin(), sizes.end(), 0.0);
+  if (const double median = median_of(magnitudes); median > 0) return median;
+  double least = 0;
+  for (const double size : magnitudes) least = least > 0 && (size == 0 || size > least) ? least : size;
+  return least;
 }
 
 // Measures each loss from the best, in units of the median's distance, and bends that by a power. This spreads the
@@ -45,12 +46,8 @@ inline std::vector<double> warp_excesses(const std::vector<double>& excesses) {
 
 // For each value, the share of the others that are lower, with ties counted half.
 inline std::vector<double> rank_shares(const std::vector<double>& values) {
-  const std::vector<double> ascending = sorted(values);
-  std::vector<double> shares = values;
-  for (double& each : shares) {
-    const auto [first, last] = std::equal_range(ascending.begin(), ascending.end(), each);
-    each = to_double((first - ascending.begin()) + (last - ascending.begin())) / to_double(2 * values.size());
-  }
+  std::vector<double> shares = mid_ranks(values);
+  for (double& each : shares) each = (each + 0.5) / to_double(values.size());
   return shares;
 }
 

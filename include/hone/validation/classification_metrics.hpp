@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,6 +21,7 @@
 #include <hone/data/matrix.hpp>
 #include <hone/data/sorting.hpp>
 #include <hone/validation/metric.hpp>
+#include <hone/validation/positive_class.hpp>
 #include <hone/validation/regression_metrics.hpp>
 
 namespace hone {
@@ -62,7 +64,7 @@ struct ClassCounts {
 
 using ClassMeasure = double (ClassCounts::*)() const;
 
-// Only classes that are true or predicted somewhere have an entry.
+// Only classes that are true or predicted in some row with weight have an entry.
 template <class = OnUse>
 std::map<double, ClassCounts> count_classes(const Predictions& p) {
   Accuracy{}(p);  // for its checks
@@ -77,6 +79,7 @@ std::map<double, ClassCounts> count_classes(const Predictions& p) {
   };
   for (Eigen::Index row = 0; row < p.truth.size(); ++row) {
     const double weight = weight_of(p.weights, row);
+    if (weight == 0) continue;
     ClassCounts& of_truth = entry(p.truth[row]);
     of_truth.actual += weight;
     of_truth.hits += weight * as_number(p.truth[row] == p.predicted[row]);
@@ -85,18 +88,30 @@ std::map<double, ClassCounts> count_classes(const Predictions& p) {
   return counts;
 }
 
+// The label of the one class that the average is about, or none if it is about all.
+template <class = OnUse>
+std::optional<double> positive_label(std::span<const double> classes, std::span<const std::string> names,
+                                     Average average, const std::optional<Value>& positive) {
+  if (average != Average::binary && (average != Average::automatic || (!positive && classes.size() > 2)))
+    return std::nullopt;
+  if (positive) return label_named(*positive, names);
+  require(classes.size() <= 2, "the average is binary, but there are {} classes: name the `positive` one",
+          classes.size());
+  return plain_positive(classes, names);
+}
+
 template <class = OnUse>
 double average_over_classes(const Predictions& p, ClassMeasure measure, Average average,
-                            std::optional<double> positive) {
+                            const std::optional<Value>& positive) {
   if (average == Average::micro) return Accuracy{}(p);
   std::map<double, ClassCounts> counts = count_classes(p);
-  const std::size_t classes = p.classes.empty() ? counts.size() : p.classes.size();
-  if (average == Average::binary || (average == Average::automatic && (positive || classes <= 2))) {
-    require(positive || classes <= 2, "the average is binary, but there are {} classes: name the `positive` one",
-            classes);
-    if (positive && !p.classes.empty()) class_index(p.classes, *positive);
-    const double highest = p.classes.empty() ? counts.rbegin()->first : p.classes.back();
-    return (counts[positive.value_or(highest)].*measure)();
+  std::vector<double> classes = p.classes;
+  if (classes.empty()) {
+    for (const auto& [label, of_class] : counts) classes.push_back(label);
+  }
+  if (const auto label = positive_label(classes, p.class_names, average, positive)) {
+    if (positive && !p.classes.empty()) class_index(p.classes, *label);
+    return (counts[*label].*measure)();
   }
   double sum = 0;
   double total = 0;
@@ -117,13 +132,23 @@ struct ClassMetric {
   static constexpr Needs needs = Needs::labels;
 
   Average average = Average::automatic;
-  std::optional<double> positive{};  // the class that a binary average is about; the higher label if empty
 
-  // Those that differ from the defaults.
-  NamedValues settings() const {
+  // The class that a binary average is about, by its text or its label. Pairs such as yes and no, or 1 and 0, need
+  // none.
+  std::optional<Value> positive{};
+
+  // Those that differ from the defaults, and from taking the higher of two labels as the positive one.
+  template <class = OnUse>
+  NamedValues settings(const Predictions& p) const {
     NamedValues changed;
     if (average != Average::automatic) changed.emplace_back("average", std::string(to_string(average)));
-    if (positive) changed.emplace_back("positive", *positive);
+    const std::optional<double> label = positive_label(p.classes, p.class_names, average, positive);
+    if (label && positive) class_index(p.classes, *label);
+    if (positive && positive->as<double>()) {
+      changed.emplace_back("positive", *positive->as<double>());
+    } else if (label && (p.classes.size() > 2 || *label != p.classes.back())) {
+      changed.emplace_back("positive", *label);
+    }
     return changed;
   }
 

@@ -32,7 +32,7 @@ template <Estimator E, class S, class M>
 CrossValidator make_validator(const Dataset& data, const S& splitter, const M& metric, const ValidationOptions& options,
                               const Sharing& sharing) {
   check_targets(data.rows(), data.y, data.weights);
-  check_takes_weights<E>(data);
+  check_takes<E>(data);
   Scorer scorer = Scorer::of<ModelOf<E>>(metric);
   if constexpr (Splitter<S>) {
     return {data, splitter.split(data), std::move(scorer), options, sharing};
@@ -46,7 +46,7 @@ template <Estimator E>
 CrossValidator::Fit erased_fit(const E& estimator) {
   using Model = ModelOf<E>;
   CrossValidator::Fit fit{[&estimator](const Dataset& train, SharedWork& shared) -> ModelHandle {
-    return std::make_shared<const Model>(hone::fit(estimator, train, shared));
+    return std::make_shared<const Model>(fit_without_layout(estimator, train, shared));
   }};
   if constexpr (FitsInRounds<E>) {
     fit.in_rounds = [&estimator](const Dataset& train, SharedWork& shared,

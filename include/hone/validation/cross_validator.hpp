@@ -80,6 +80,7 @@ class CrossValidator {
         options_(options),
         fold_bytes_(bytes_of_split(data)),
         classes_(classes_in(data)),
+        metric_settings_(scorer_.settings(classes_, data.class_names)),
         sharing_(std::move(sharing)) {
     require(folds_.size() > 0, "the splitter gave no folds");
     require(is_finite(options.failure_score.value_or(0)), "failure_score is {}, but must be finite",
@@ -104,6 +105,7 @@ class CrossValidator {
   bool pools_first_metric() const { return pooled_.front(); }
   const Scorer& scorer() const { return scorer_; }
   const std::vector<double>& classes() const { return classes_; }
+  const NamedValues& metric_settings() const { return metric_settings_; }
   const std::vector<std::string>& warnings() const { return folds_.warnings; }
 
   const Folds& folds() const { return folds_; }
@@ -193,14 +195,15 @@ class CrossValidator {
     const bool lone = folds_.is_one_for_each_row_of(*data_);  // listing the training rows would take quadratic time
     const Split split = lone ? Split{.test = {to_index(fold)}} : folds_[fold];
     if (!lone) check_split(split, fold, data_->rows());
-    const Eigen::VectorXd truth = take_rows(data_->y, split.test);
-    const bool weightless =
-        std::ranges::all_of(split.test, [&](Eigen::Index row) { return weight_of(data_->weights, row) == 0; });
+    Rows counted = split.test;
+    std::erase_if(counted, [&](Eigen::Index row) { return weight_of(data_->weights, row) == 0; });
+    const Eigen::VectorXd truth = take_rows(data_->y, counted);
     for (std::size_t i = 0; i < pooled_.size(); ++i) {
       const AnyMetric& metric = scorer_.metrics()[i];
-      if (metric.on_model || (!weightless && (!metric.defined_on || metric.defined_on(truth)))) continue;
+      if (metric.on_model || (!counted.empty() && (!metric.defined_on || metric.defined_on(truth)))) continue;
       require(options_.pooling != Pooling::per_fold,
-              "pooling is per_fold, but the {} test rows of fold {} cannot define {}", truth.size(), fold, metric.name);
+              "pooling is per_fold, but the {} test rows of fold {} cannot define {}", split.test.size(), fold,
+              metric.name);
       pooled_[i] = true;
     }
   }
@@ -324,7 +327,8 @@ class CrossValidator {
   Validation conclude(Progress progress) const {
     Validation validation = std::move(progress.validation);
     const bool whole = validation.warnings.empty();
-    const Predictions all = whole && !progress.predictions.empty() ? pool(progress.predictions) : Predictions{};
+    Predictions all = whole && !progress.predictions.empty() ? pool(progress.predictions) : Predictions{};
+    all.class_names = data_->class_names;
     for (std::size_t i = 0; i < pooled_.size(); ++i) {
       const AnyMetric& metric = scorer_.metrics()[i];
       if (pooled_[i]) {
@@ -345,6 +349,7 @@ class CrossValidator {
   ValidationOptions options_;
   std::size_t fold_bytes_;
   std::vector<double> classes_;
+  NamedValues metric_settings_;
   Sharing sharing_;
   std::vector<bool> pooled_;  // by metric
   std::unique_ptr<Stores> stores_;

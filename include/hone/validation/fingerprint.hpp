@@ -40,9 +40,7 @@ void add_fingerprint(NamedValues& fingerprint, const Dataset& data, const CrossV
   fingerprint.emplace_back("data", fmt::format("{} rows, {} columns, hash {:016x}", data.rows(), data.x.cols(), cells));
   fingerprint.emplace_back("folds", fmt::format("{}, hash {:016x}", validator.folds().size(), rows));
   fingerprint.emplace_back("metrics", metrics);
-  for (const AnyMetric& metric : validator.scorer().metrics()) {
-    for (const auto& [setting, value] : metric.settings) fingerprint.emplace_back(metric.name + '.' + setting, value);
-  }
+  fingerprint.insert(fingerprint.end(), validator.metric_settings().begin(), validator.metric_settings().end());
   if (failure_score) fingerprint.emplace_back("failure_score", *failure_score);
   if (pooling == Pooling::pooled) fingerprint.emplace_back("pooled", true);
 }

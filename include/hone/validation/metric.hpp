@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 #include <string>
 #include <tuple>
 #include <utility>
@@ -24,16 +25,18 @@ enum class Needs {
 struct Predictions {
   Eigen::VectorXd truth{};
   Eigen::VectorXd predicted{};
-  Eigen::MatrixXd probabilities{};    // a column for each of `classes`
-  Eigen::MatrixXd decision_values{};  // likewise; the probabilities, if the model has nothing else
-  std::vector<double> classes{};      // of the whole data set, ascending
-  Eigen::VectorXd weights{};          // empty if the data has none
-  Rows rows{};                        // in the whole data set
+  Eigen::MatrixXd probabilities{};             // a column for each of `classes`
+  Eigen::MatrixXd decision_values{};           // likewise; the probabilities, if the model has nothing else
+  std::vector<double> classes{};               // of the whole data set, ascending
+  Eigen::VectorXd weights{};                   // empty if the data has none
+  Rows rows{};                                 // in the whole data set
+  std::span<const std::string> class_names{};  // a view of the data set's; empty if its labels are plain numbers
 };
 
 // A metric has a `direction`, and is called with (const Predictions&), or with (const Model&, const Dataset&).
 // It may have a `name`, say what it `needs`, and say by `defined_on(truth)` which test parts it cannot score alone.
-// A journal compares its `settings()`, which are NamedValues.
+// A journal compares its `settings()`, which are NamedValues. If they depend on the classes, it has `settings(p)`
+// instead, where p has only the `classes` and `class_names`. That is called before any fit, and may throw.
 template <class M>
 concept Metric = requires(const M& metric) {
   { metric.direction } -> std::convertible_to<Direction>;

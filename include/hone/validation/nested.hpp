@@ -1,7 +1,9 @@
 // The best score of a search flatters it, since the search chose by that score. These give an honest one.
 #pragma once
 
+#include <string>
 #include <utility>
+#include <vector>
 
 #include <hone/validation/tune.hpp>
 
@@ -18,10 +20,26 @@ struct Tuned {
   Options options{};
 
   static constexpr TaskKind task = Classifier<ValueOf<D>> ? TaskKind::classification : TaskKind::regression;
+  static constexpr bool takes_categories = TakesCategories<ValueOf<D>>;
 
   ModelOf<ValueOf<D>> fit(const Dataset& data) const {
     detail::require(!options.journal, "a journal holds one search, but nested validation runs one for each fold");
     return tune(space, data, searcher, splitter, metric, options).best_model();
+  }
+
+  Description describe() const {
+    const Space<ValueOf<D>> candidates(space);
+    Description described{"hone::Tuned", detail::estimator_entries(candidates)};
+    std::vector<std::string> ranges;
+    for (const Dimension& dimension : candidates.schema())
+      ranges.push_back(dimension.path + ": " + dimension.describe());
+    described.include("space", detail::describe_value(ranges));
+    described.include("searcher", searcher.describe());
+    described.include("splitter", detail::describe_value(splitter));
+    described.include("metric", detail::describe_value(metric));
+    described.include("max_trials", detail::describe_value(options.max_trials));
+    described.add("seed", options.seed.value);
+    return described;
   }
 };
 

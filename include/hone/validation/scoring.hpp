@@ -22,7 +22,9 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/names.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/data/recode.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone {
@@ -39,7 +41,7 @@ struct AnyMetric {
   std::string name;
   Direction direction;
   Needs needs = Needs::numbers;
-  NamedValues settings{};
+  std::function<NamedValues(const Predictions&)> settings{};
   std::function<bool(const Eigen::VectorXd&)> defined_on{};
   std::function<double(const Predictions&)> on_predictions{};     // either this
   std::function<double(const void*, const Dataset&)> on_model{};  // or this
@@ -73,11 +75,24 @@ class Scorer {
     return std::ranges::any_of(metrics_, [](const AnyMetric& metric) { return metric.needs != Needs::numbers; });
   }
 
+  // Those of every metric, as METRIC.SETTING. It throws if a metric cannot be used on these classes.
+  template <class = OnUse>
+  NamedValues settings(const std::vector<double>& classes, std::span<const std::string> class_names) const {
+    NamedValues all;
+    for (const AnyMetric& metric : metrics_) {
+      if (!metric.settings) continue;
+      for (const auto& [setting, value] : metric.settings({.classes = classes, .class_names = class_names}))
+        all.emplace_back(metric.name + '.' + setting, value);
+    }
+    return all;
+  }
+
   // `seen` are the classes that the model was fitted on, and `classes` those of all the data.
   template <class = OnUse>
   Predictions predict(const void* model, const Dataset& part, const Rows& rows, std::span<const double> seen,
                       const std::vector<double>& classes) const {
-    Predictions p{.truth = part.y, .classes = classes, .weights = part.weights, .rows = rows};
+    Predictions p{
+        .truth = part.y, .classes = classes, .weights = part.weights, .rows = rows, .class_names = part.class_names};
     if (needs(Needs::numbers) || needs(Needs::labels))
       p.predicted = checked(predict_(model, part.x), part, 1, "predict");
     const bool stands_in = needs(Needs::decision_values) && decision_values_ == nullptr;
@@ -110,7 +125,7 @@ class Scorer {
   template <class = OnUse>
   Predictions predict(const LeftOut& left_out, const Dataset& data, Eigen::Index row,
                       const std::vector<double>& classes) const {
-    Predictions p{.classes = classes, .rows = {row}};
+    Predictions p{.classes = classes, .rows = {row}, .class_names = data.class_names};
     p.truth = take_rows(data.y, p.rows);
     p.weights = take_rows(data.weights, p.rows);
     if (needs(Needs::numbers) || needs(Needs::labels)) p.predicted = take_rows(left_out.predicted, p.rows);
@@ -129,19 +144,48 @@ class Scorer {
     return value;
   }
 
-  // The first metric, on data that may hold other classes than those `seen` in training.
+  // The first metric, on data that may have other codes than the `layout` of training, and other classes than `seen`.
   template <class = OnUse>
-  double score(const void* model, const Dataset& data, const std::vector<double>& seen) const {
+  double score(const void* model, const Dataset& data, const Dataset& layout, const std::vector<double>& seen) const {
+    if (const Rows filled = rows_with_cells(data); !filled.empty() && std::ssize(filled) < data.rows())
+      return score(model, data.subset(filled), layout, seen);
+    const bool as_trained =
+        has_columns_of(layout, data) && (layout.class_names == data.class_names || !describes_target(layout));
+    return as_trained ? score_as_coded(model, data, layout, seen)
+                      : score_as_coded(model, recode_like(layout, data), layout, seen);
+  }
+
+ private:
+  using Output = Eigen::MatrixXd (*)(const void*, const Eigen::MatrixXd&);
+
+  // A file's blank rows are kept for prediction, but hold nothing to score.
+  static Rows rows_with_cells(const Dataset& data) {
+    if (data.y.size() != data.rows()) return {};
+    return split_where(data.rows(),
+                       [&](Eigen::Index row) {
+                         bool blank = is_nan(data.y[row]);
+                         for (Eigen::Index column = 0; blank && column < data.x.cols(); ++column)
+                           blank = is_nan(data.x(row, column));
+                         return blank;
+                       })
+        .train;
+  }
+
+  template <class = OnUse>
+  double score_as_coded(const void* model, const Dataset& data, const Dataset& layout,
+                        const std::vector<double>& seen) const {
     check_targets(data.rows(), data.y, data.weights);
+    if (const std::size_t known = layout.class_names.size();
+        known > 0 && std::ranges::min(as_span(data.y)) >= to_double(known)) {
+      fail("no row has a class that was seen in training: those are {}, and the data has {}",
+           excerpts(layout.class_names), excerpts(std::span(data.class_names).subspan(known)));
+    }
     std::vector<double> classes;
     if (needs_classes()) std::ranges::set_union(seen, classes_of(as_span(data.y)), std::back_inserter(classes));
     const Predictions predictions =
         predict(model, data, row_range(0, data.rows()), seen.empty() ? classes : seen, classes);
     return score(metrics_.front(), model, data, predictions);
   }
-
- private:
-  using Output = Eigen::MatrixXd (*)(const void*, const Eigen::MatrixXd&);
 
   template <class Model, class... List>
   void add(const Metrics<List...>& several) {
@@ -158,7 +202,11 @@ class Scorer {
     AnyMetric erased{.name = "score", .direction = metric.direction};
     if constexpr (requires { std::string(metric.name); }) erased.name = metric.name;
     if constexpr (requires { Needs{metric.needs}; }) erased.needs = metric.needs;
-    if constexpr (requires { NamedValues(metric.settings()); }) erased.settings = metric.settings();
+    if constexpr (requires(const Predictions& p) { NamedValues(metric.settings(p)); }) {
+      erased.settings = [metric](const Predictions& p) { return NamedValues(metric.settings(p)); };
+    } else if constexpr (requires { NamedValues(metric.settings()); }) {
+      erased.settings = [metric](const Predictions& /*p*/) { return NamedValues(metric.settings()); };
+    }
     if constexpr (std::invocable<const M&, const Predictions&>) {
       erased.on_predictions = metric;
       if constexpr (requires(const Eigen::VectorXd& truth) { metric.defined_on(truth); }) {
@@ -230,12 +278,18 @@ class Scorer {
 
 }  // namespace detail
 
-// A fitted model's score on `data`. A model without `classes()` is taken to know those of `data`.
+// A fitted model's score on `data`, which is recoded by name if the model has a `layout`. A model without `classes()`
+// is taken to know those of `data`.
 template <FittedModel Model, Metric M>
 double score(const Model& model, const Dataset& data, const M& metric) {
   std::vector<double> seen;
   if constexpr (requires { seen = model.classes(); }) seen = model.classes();
-  return detail::Scorer::of<Model>(metric).score(&model, data, seen);
+  const detail::Scorer scorer = detail::Scorer::of<Model>(metric);
+  if constexpr (detail::HasLayout<Model>) {
+    return scorer.score(&model, data, model.layout, seen);
+  } else {
+    return scorer.score(&model, data, Dataset{}, seen);
+  }
 }
 
 }  // namespace hone

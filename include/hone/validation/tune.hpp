@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <any>
+#include <chrono>
+#include <concepts>
 #include <cstddef>
 #include <exception>
 #include <memory>
@@ -16,10 +18,12 @@
 #include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/estimator.hpp>
+#include <hone/data/recode.hpp>
 #include <hone/minimize.hpp>
 #include <hone/pruners/racing.hpp>
 #include <hone/pruners/successive_halving.hpp>
 #include <hone/validation/cross_validate.hpp>
+#include <hone/validation/estimator_fingerprint.hpp>
 #include <hone/validation/fingerprint.hpp>
 #include <hone/validation/trial_runner.hpp>
 
@@ -48,27 +52,17 @@ struct TuneOptions {
 
 namespace detail {
 
-inline std::vector<std::size_t> ranks_of(const Results& results) {
-  const History& history = results.history();
-  std::vector<double> losses(history.size(), huge);
-  for (std::size_t number = 0; number < history.size(); ++number) {
-    if (history[number].succeeded()) losses[number] = history.mean_loss(history[number]);
-  }
-  std::vector<double> sorted = losses;
-  std::ranges::sort(sorted);
-  std::vector<std::size_t> ranks(losses.size());
-  std::ranges::transform(losses, ranks.begin(), [&](double loss) {
-    return to_size(std::ranges::lower_bound(sorted, loss) - sorted.begin()) + 1;
-  });
-  return ranks;
-}
-
 // The first candidates of an exhaustive search, for an estimator that plans its work by them.
 template <Domain D>
 std::shared_ptr<const std::any> grid_of(const D& space, const AnySearcher& searcher, const Options& search) {
   if constexpr (requires { requires ValueOf<D>::reads_grid; }) {
     if (!searcher.is_exhaustive()) return nullptr;
-    Study<ValueOf<D>> study(space, searcher, {.max_trials = 4096, .seed = search.seed, .repeats = search.repeats});
+    Study<ValueOf<D>> study(space, searcher,
+                            {.max_trials = 4096,
+                             .max_time = search.max_time,
+                             .stop = search.stop,
+                             .seed = search.seed,
+                             .repeats = search.repeats});
     std::vector<ValueOf<D>> candidates;
     while (auto trial = study.ask()) candidates.push_back(std::move(trial->params));
     return std::make_shared<const std::any>(std::move(candidates));
@@ -100,6 +94,7 @@ class Tuning {
       : trials_(std::move(trials)),
         scorer_(validator.scorer()),
         classes_(validator.classes()),
+        layout_(layout_of(data)),
         warnings_(validator.warnings()) {
     if (warning) warnings_.push_back(*std::move(warning));
     if (!refit || !trials_.has_best()) return;
@@ -132,14 +127,18 @@ class Tuning {
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return best_model().predict(x); }
 
-  // The best model's score on other data, by the search's first metric.
-  double score(const Dataset& data) const { return scorer_.score(&best_model(), data, classes_); }
+  // These find the columns, categories and classes of other data by name. The score is by the search's first metric.
+  template <std::same_as<Dataset> Data>
+  Eigen::VectorXd predict(const Data& data) const {
+    return predict(detail::recoded_x(layout_, data));
+  }
+  double score(const Dataset& data) const { return scorer_.score(&best_model(), data, layout_, classes_); }
 
   // A trial's scores and times, fold by fold.
   Validation validation(std::size_t trial) const { return detail::kept_validation(trials_[trial]); }
 
   // For each trial: 1 for the best. Equal scores share a rank, and trials without a score come last.
-  std::vector<std::size_t> ranks() const { return detail::ranks_of(trials_); }
+  std::vector<std::size_t> ranks() const { return trials_.ranks(); }
 
   std::vector<std::string> warnings() const { return warnings_; }
 
@@ -152,6 +151,7 @@ class Tuning {
   Trials<E> trials_;
   detail::Scorer scorer_;
   std::vector<double> classes_;
+  Dataset layout_;
   std::vector<std::string> warnings_;
   std::optional<Model> model_;
   std::string no_model_ = "refit is false";
@@ -167,6 +167,7 @@ auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, cons
                   "failure_score and throw_on_failure contradict each other: set one");
   detail::require(options.steps != Steps::rounds || FitsInRounds<E>,
                   "steps is rounds, but the estimator has no fit(data, shared, after_round)");
+  const auto began = std::chrono::steady_clock::now();
   Options study = detail::with_direction(search, metric.direction);
   if (!study.pruner && options.steps != Steps::folds) {
     study.pruner = options.steps == Steps::rows ? SuccessiveHalving{.reduction = options.row_shares.factor}
@@ -189,7 +190,10 @@ auto tune(const D& space, const Dataset& data, const AnySearcher& searcher, cons
   if (study.journal) {
     detail::add_fingerprint(study.fingerprint, data, validator, options.failure_score, options.pooling);
     detail::add_fingerprint(study.fingerprint, options, steps);
+    detail::add_estimator_fingerprint(study.fingerprint, Space<E>(space), data);
   }
+  if (study.max_time > Seconds{})
+    study.max_time = std::max<Seconds>(*study.max_time - (std::chrono::steady_clock::now() - began), {});
   Trials<E> trials = optimize(objective, space, searcher, study);
   return Tuning<E>(std::move(trials), validator, data, options.refit, runner.warning());
 }

@@ -2,15 +2,21 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include <hone/report/analysis.hpp>
 #include <hone/report/columns.hpp>
+#include <hone/report/contour.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
 #include <hone/storage/json_values.hpp>
@@ -21,9 +27,13 @@ template <class Json>
 class PageData {
  public:
   PageData(const Results& trials, std::string title)
-      : trials_(&trials), history_(&trials.history()), schema_(&trials.schema()), title_(std::move(title)) {}
+      : trials_(&trials),
+        history_(&trials.history()),
+        schema_(&trials.schema()),
+        title_(std::move(title)),
+        winners_(winners(trials)) {}
 
-  // The columns are number, state, the objectives, the parameters, the extras, seconds and error.
+  // The columns are number, state, the objectives, the parameters, the extras, perhaps broken, seconds and error.
   Json all() const {
     Json page = Json::object();
     page["title"] = title_;
@@ -34,10 +44,12 @@ class PageData {
       json["cells"] = by_trial([&](const Record& trial) { return cell(column.cell(trial)); });
       return json;
     });
-    page["parameters"] = Convert::from_list(*schema_, parameter);
+    if (any_broken(*trials_)) page["brokenColumn"] = page["columns"].size() - 3;
+    page["parameters"] = Json::array();
+    for (std::size_t d = 0; d < schema_->size(); ++d) page["parameters"].push_back(parameter(d));
     page["started"] = by_trial([](const Record& trial) { return trial.started.count(); });
     page["workers"] = by_trial([](const Record& trial) { return trial.worker; });
-    page["winners"] = trials_->has_best() ? std::vector{history_->best()->number} : by_front(*trials_, 1);
+    page["winners"] = winners_;
     page["curves"] = curves();
     for (std::size_t k = 0; k < std::max<std::size_t>(1, history_->objectives()); ++k)
       page["objectives"].push_back(objective(k));
@@ -46,6 +58,9 @@ class PageData {
 
  private:
   using Convert = JsonValues<Json>;
+
+  static constexpr std::size_t fewest_for_importance = 10;
+  static constexpr std::size_t fewest_for_contour = 20;
 
   Json by_trial(const auto& of) const {
     Json cells = Json::array();
@@ -57,95 +72,145 @@ class PageData {
   static Json cell(const std::optional<Value>& value) {
     if (!value) return nullptr;
     const auto number = value->as<double>();
-    return number && is_finite(*number) ? Convert::from_value(*value) : Json(value->text());
+    const bool fits =
+        number && is_finite(*number) && (value->kind() == Value::Kind::real || std::abs(*number) <= 0x1p53);
+    return fits ? Convert::from_value(*value) : Json(value->text());
   }
 
-  static Json parameter(const Dimension& dimension) {
+  Json parameter(std::size_t d) const {
+    const Dimension& dimension = (*schema_)[d];
     Json json =
         Json::object({{"log", dimension.log()}, {"whole", std::holds_alternative<IntegerRange>(dimension.range())}});
-    if (const auto* categories = std::get_if<Categories>(&dimension.range()))
+    if (const auto* categories = std::get_if<Categories>(&dimension.range())) {
       json["options"] = Convert::from_list(categories->labels, cell);
+      json["literals"] = Convert::from_list(categories->labels, [](const Value& label) {
+        return json_text(is_finite(label.as<double>().value_or(0)) ? Convert::from_value(label) : Json(label.text()));
+      });
+      return json;
+    }
+    // A normal prior has no ends, so its axis covers most of it and every trial.
+    const std::vector<Coordinate> ends = Analysis::ticks(dimension, 2);
+    double low = dimension.number(ends.front());
+    double high = dimension.number(ends.back());
+    for (std::size_t number = 0; number < history_->size(); ++number) {
+      const Point& point = (*history_)[number].point;
+      if (!schema_->active(point, d)) continue;
+      low = std::min(low, dimension.number(point[d]));
+      high = std::max(high, dimension.number(point[d]));
+    }
+    json["bounds"] = Json::array({low, high});
     return json;
   }
 
-  // Of at most 300 trials, spread over the study, and of the best. Each has at most about 200 points.
+  // Of about 300 trials, spread over the study, with some of every status, and of the best. Each has at most about 200
+  // points.
   Json curves() const {
     std::vector<std::size_t> numbers;
     for (std::size_t number = 0; number < history_->size(); ++number) {
       if (!(*history_)[number].curve.empty()) numbers.push_back(number);
     }
+    std::map<std::string_view, std::size_t> seen;  // by status
     Json all = Json::array();
-    for (std::size_t i = 0; i < numbers.size(); ++i) {
-      const Record& trial = (*history_)[numbers[i]];
-      if (i % (numbers.size() / 300 + 1) != 0 && &trial != history_->best()) continue;
+    for (const std::size_t number : numbers) {
+      const Record& trial = (*history_)[number];
+      if (seen[status_of(trial)]++ % (numbers.size() / 300 + 1) != 0 && &trial != history_->best()) continue;
       Json points = Json::array();
       for (std::size_t j = 0; j < trial.curve.size(); ++j) {
         const bool kept = j % (trial.curve.size() / 200 + 1) == 0 || j + 1 == trial.curve.size();
         if (kept && is_finite(trial.curve[j].value))
           points.push_back(Json::array({trial.curve[j].step, trial.curve[j].value}));
       }
-      all.push_back(Json::object({{"trial", trial.number}, {"points", std::move(points)}}));
+      if (!points.empty()) all.push_back(Json::object({{"trial", trial.number}, {"points", std::move(points)}}));
     }
     return all;
   }
 
+  // The successes, best in that objective first. Of equals, a winner leads.
+  std::vector<std::size_t> ranked(std::size_t k) const {
+    std::vector<bool> wins(history_->size());
+    for (const std::size_t number : winners_) wins[number] = true;
+    std::vector<std::size_t> numbers;
+    std::vector<double> losses;
+    for (const std::size_t number : history_->finished()) {
+      if (!(*history_)[number].succeeded()) continue;
+      numbers.push_back(number);
+      losses.push_back(history_->mean_loss((*history_)[number], k));
+    }
+    losses = without_rounding(std::move(losses));
+    std::vector<std::tuple<double, double, bool, std::size_t>> keys;
+    keys.reserve(numbers.size());
+    for (std::size_t i = 0; i < numbers.size(); ++i)
+      keys.emplace_back(history_->merit((*history_)[numbers[i]]).unreliability, losses[i], !wins[numbers[i]],
+                        numbers[i]);
+    std::ranges::sort(keys);
+    for (std::size_t i = 0; i < numbers.size(); ++i) numbers[i] = std::get<3>(keys[i]);
+    return numbers;
+  }
+
   Json objective(std::size_t k) const {
-    Json json = Json::object({{"sign", history_->problem().directions.sign(k)}});
+    const double sign = history_->problem().directions.sign(k);
+    const std::vector<std::size_t> order = ranked(k);
+    Json json = Json::object({{"sign", sign}, {"ranked", order}});
+    if (history_->problem().repeats) {
+      json["means"] = by_trial(
+          [&](const Record& trial) { return trial.succeeded() ? Json(sign * history_->mean_loss(trial, k)) : Json(); });
+    }
     try {
-      const Analysis analysis(*trials_, k);
-      std::vector<std::size_t> order;
-      for (const auto& [path, share] : analysis.importance()) {
-        order.push_back(schema_->index_of(path));
-        json["importance"].push_back(Json::array({order.back(), share}));
-      }
-      for (const Dimension& dimension : *schema_) {
-        json["dependence"].push_back(
-            Convert::from_list(analysis.partial_dependence(dimension.path),
-                               [](const Dependence& point) { return Json::array({cell(point.at), point.value}); }));
-      }
-      json["contour"] = contour(analysis, order);
-    } catch (const Error& error) {  // too few trials, so far
-      json["unanalysed"] = error.what();
+      add_analysis(json, k, order);
+    } catch (const Error& error) {
+      json["unanalysed"] = fmt::format("Not shown: {}.", error.what());
     }
     return json;
   }
 
-  // Of the two that matter most, of those that can be active together.
-  Json contour(const Analysis& analysis, const std::vector<std::size_t>& order) const {
-    for (std::size_t second = 1; second < std::min<std::size_t>(order.size(), 6); ++second) {
-      for (std::size_t first = 0; first < second; ++first) {
-        Json grid = surface(analysis, order[first], order[second]);
-        if (!grid.is_null()) return grid;
-      }
+  // Throws if the trials cannot carry it. A small space that was tried in full needs no model to predict.
+  void add_analysis(Json& json, std::size_t k, const std::vector<std::size_t>& order) const {
+    const std::size_t finished = history_->finished().size();
+    const bool exhaustive = !history_->problem().repeats && finished >= std::max<std::uint64_t>(schema_->count(), 6);
+    require(exhaustive || finished >= fewest_for_importance, "an analysis needs {} finished trials, but has {}",
+            fewest_for_importance, finished);
+    const Analysis analysis(*trials_, k);
+    require(exhaustive || analysis.predictive(), "so far, the parameters predict the score no better than chance");
+    std::vector<std::size_t> dimensions;
+    for (const auto& [path, share] : analysis.importance()) {
+      dimensions.push_back(schema_->index_of(path));
+      json["importance"].push_back(Json::array({dimensions.back(), share}));
     }
-    return nullptr;
+    for (std::size_t d = 0; d < schema_->size(); ++d) {
+      json["dependence"].push_back(Convert::from_list(Analysis::ticks((*schema_)[d], 20), [&](Coordinate at) {
+        return Json::array({cell((*schema_)[d].value(at)), or_null(analysis.mean_at(d, at))});
+      }));
+    }
+    if (order.empty() || (!exhaustive && analysis.data().losses().trials.size() < fewest_for_contour)) return;
+    if (const auto found = ContourModel(*history_, analysis, order, k).over_first_of(dimensions))
+      json["contour"] = contour(*found, order.front());
   }
 
-  Json surface(const Analysis& analysis, std::size_t across, std::size_t up) const {
-    const std::vector<Coordinate> xs = analysis.ticks(across, 24);
-    const std::vector<Coordinate> ys = analysis.ticks(up, 24);
-    if (xs.size() < 2 || ys.size() < 2 || xs.size() * ys.size() > 2500) return nullptr;
-    std::size_t filled = 0;
-    Json means = Convert::from_list(ys, [&](Coordinate y) {
-      return Convert::from_list(xs, [&](Coordinate x) {
-        const auto mean = analysis.mean_with({{across, x}, {up, y}}, 48);
-        filled += mean ? 1U : 0U;
-        return mean ? Json(*mean) : Json();
-      });
-    });
-    if (filled <= std::max(xs.size(), ys.size())) return nullptr;
-    const auto axis = [&](std::size_t d, const std::vector<Coordinate>& ticks) {
-      return Json::object({{"parameter", d}, {"at", Convert::from_list(ticks, [&](Coordinate at) {
-                                                return cell((*schema_)[d].value(at));
-                                              })}});
+  static Json or_null(std::optional<double> score) { return score ? Json(*score) : Json(); }
+
+  Json contour(const Contour& contour, std::size_t through) const {
+    const auto axis = [&](const Contour::Axis& own) {
+      const Dimension& dimension = (*schema_)[own.dimension];
+      return Json::object(
+          {{"parameter", own.dimension},
+           {"at", Convert::from_list(own.ticks, [&](Coordinate at) { return cell(dimension.value(at)); })},
+           {"smooth", dimension.levels() > to_double(own.ticks.size())}});
     };
-    return Json::object({{"x", axis(across, xs)}, {"y", axis(up, ys)}, {"means", std::move(means)}});
+    const auto grid = [&](const auto& of) {
+      return Convert::from_list(contour.rows, [&](const auto& row) { return Convert::from_list(row, of); });
+    };
+    return Json::object({{"trial", through},
+                         {"x", axis(contour.x)},
+                         {"y", axis(contour.y)},
+                         {"scores", grid([](const Contour::Cell& each) { return or_null(each.score); })},
+                         {"lost", grid([](const Contour::Cell& each) { return each.lost; })}});
   }
 
   const Results* trials_;
   const History* history_;
   const Schema* schema_;
   std::string title_;
+  std::vector<std::size_t> winners_;
 };
 
 }  // namespace hone::detail

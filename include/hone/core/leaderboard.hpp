@@ -1,0 +1,140 @@
+// Which of the successful trials is the best. With repeats, a point is judged on all of its runs.
+#pragma once
+
+#include <algorithm>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <set>
+#include <vector>
+
+#include <hone/core/curve.hpp>
+#include <hone/core/numeric.hpp>
+#include <hone/core/problem.hpp>
+#include <hone/core/record.hpp>
+#include <hone/core/standing.hpp>
+
+namespace hone {
+
+// The finished runs at one point.
+struct Runs {
+  static constexpr std::size_t none = ~std::size_t{0};
+
+  std::size_t successes = 0;
+  std::size_t infeasible = 0;
+  std::size_t cut_short = 0;         // failed, or pruned while behind the first success
+  std::size_t first_success = none;  // the trial that stands for the point
+  Values mean_losses{};              // of the complete runs
+
+  // 0 if no run broke a constraint and most succeeded. Otherwise the mean flatters the point, which then ranks behind
+  // all that have 0, by this share of bad runs.
+  double unreliability() const {
+    if (infeasible == 0 && successes > cut_short) return 0;
+    return 1 - detail::to_double(successes) / detail::to_double(successes + infeasible + cut_short);
+  }
+};
+
+namespace detail {
+
+// A success, or with repeats its point. Lower is better.
+struct Merit {
+  double unreliability = 0;
+  double loss = 0;  // by the first objective
+  std::size_t number = 0;
+
+  bool ties_with(const Merit& other) const {
+    return unreliability == other.unreliability && same_score(loss, other.loss);
+  }
+
+  friend std::partial_ordering operator<=>(const Merit&, const Merit&) = default;
+};
+
+class Leaderboard {
+ public:
+  // The earliest of those that tie with the lowest, or Runs::none.
+  std::size_t best() const { return best_.number; }
+
+  // For a success without repeats. The best can only improve, so most need not be kept.
+  void add(const Merit& merit) {
+    if (merit.number > best_.number && merit.loss >= best_.loss) return;
+    order_.insert(merit);
+    while (!order_.begin()->ties_with(*order_.rbegin())) order_.erase(*order_.rbegin());
+    find_best();
+  }
+
+  // With repeats. `first` is the number of the first trial at the point, here and below.
+  void count_start(std::size_t first) {
+    if (first >= points_.size()) points_.resize(first + 1);
+    ++points_[first].started;
+  }
+
+  void add_run(std::size_t first, const Record& trial, const Directions& directions) {
+    Tally& tally = points_[first];
+    Runs& runs = tally.runs;
+    if (runs.first_success != Runs::none) order_.erase(merit_of(runs));
+    if (trial.state == TrialState::complete) tally.add_values(trial.values, directions);
+    if (trial.succeeded()) {
+      if (runs.successes++ == 0) tally.set_first_success(trial, directions.sign());
+    } else if (!trial.feasible()) {
+      ++runs.infeasible;
+    } else {
+      ++runs.cut_short;
+      if (trial.state == TrialState::pruned) tally.pruned_at.push_back(trial.curve.back());
+    }
+    if (runs.first_success == Runs::none) return;
+    order_.insert(merit_of(runs));
+    find_best();
+  }
+
+  std::size_t started(std::size_t first) const { return points_[first].started; }
+  const Runs& runs(std::size_t first) const { return points_[first].runs; }
+
+  static Merit merit_of(const Runs& runs) { return {runs.unreliability(), runs.mean_losses[0], runs.first_success}; }
+
+ private:
+  struct Tally {
+    std::size_t started = 0;
+    Runs runs{};
+    std::size_t complete = 0;
+    Values lost{};  // to rounding, by each mean
+    std::vector<Report> pruned_at{};
+
+    // A run that was pruned while doing as well as this one hides nothing from the mean.
+    void set_first_success(const Record& trial, double sign) {
+      runs.first_success = trial.number;
+      for (const Report& last : pruned_at) {
+        if (reported_loss(last, sign) <= loss_at(trial.curve, last.step, sign).value_or(-huge)) --runs.cut_short;
+      }
+    }
+
+    // A running mean with Kahan's compensation, so that its error does not grow with the number of runs.
+    void add_values(const Values& values, const Directions& directions) {
+      if (complete++ == 0) lost = runs.mean_losses = Values(values.size());
+      const double count = to_double(complete);
+      for (std::size_t k = 0; k < values.size(); ++k) {
+        double& mean = runs.mean_losses[k];
+        const double step = (directions.sign(k) * values[k] / count - mean / count) + lost[k] * (1 - 1 / count);
+        const double next = mean + step;
+        lost[k] = step - (next - mean);
+        mean = next;
+      }
+    }
+  };
+
+  // Visits each distinct loss that ties, of which there are few, and not each trial.
+  void find_best() {
+    const Merit& lowest = *order_.begin();
+    best_ = lowest;
+    for (auto each = order_.begin(); each != order_.end() && lowest.ties_with(*each);
+         each = order_.upper_bound({each->unreliability, each->loss, Runs::none})) {
+      if (each->number < best_.number) best_ = *each;
+    }
+  }
+
+  std::set<Merit> order_;
+  Merit best_{.number = Runs::none};
+  std::vector<Tally> points_;
+};
+
+}  // namespace detail
+}  // namespace hone

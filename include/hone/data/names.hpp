@@ -1,0 +1,121 @@
+// Matching the names of columns and classes as people type them, and quoting them in messages.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+
+#include <hone/core/error.hpp>
+
+namespace hone::detail {
+
+// Users' text as a message shows it: short, and on one line.
+inline std::string excerpt(std::string_view text) {
+  std::size_t end = std::min<std::size_t>(text.size(), 60);
+  while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
+  std::string shown(text.substr(0, end));
+  std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+  return fmt::format("'{}{}'", shown, end < text.size() ? "..." : "");
+}
+
+// The first few names, for a message.
+inline std::string excerpts(std::span<const std::string> names) {
+  constexpr std::size_t most_shown = 20;
+  std::string listed;
+  for (const std::string& name : names.first(std::min(names.size(), most_shown))) append_item(listed, excerpt(name));
+  return names.size() > most_shown ? listed + "..." : listed;
+}
+
+// Drops what people vary in typing a name: ASCII case, and a space for an underscore. No locale is involved.
+constexpr char loosen(char c) { return c == '_' ? ' ' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline bool equal_loosely(std::string_view a, std::string_view b) {
+  if (a.size() != b.size()) return false;
+  for (std::size_t i = 0; i < a.size(); ++i) {
+    if (loosen(a[i]) != loosen(b[i])) return false;
+  }
+  return true;
+}
+
+inline std::string loose_name(const std::string& text) {
+  std::string name = text;
+  std::ranges::transform(name, name.begin(), loosen);
+  return name;
+}
+
+// No-break spaces and full-width letters, which pass for ASCII on a screen, as that.
+inline std::string plain_letters(const std::string& text) {
+  std::string plain;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const std::string_view letter = std::string_view(text).substr(i, 3);
+    if (letter.starts_with("\xC2\xA0")) {
+      plain += ' ';
+      ++i;
+    } else if (letter.size() == 3 && letter >= "\xEF\xBC\x81" && letter <= "\xEF\xBD\x9E") {  // U+FF01 to U+FF5E
+      plain += static_cast<char>(' ' + 64 * (letter[1] & 1) + (letter[2] & 63));
+      i += 2;
+    } else {
+      plain += text[i];
+    }
+  }
+  return plain;
+}
+
+// "Good" and "good." are far more often slips for "good" than classes of their own.
+inline std::string loose_class_name(const std::string& text) {
+  std::string name = plain_letters(text);
+  if (name.ends_with('.')) name.pop_back();
+  return loose_name(name);
+}
+
+// Finds a name among many in constant time: as it is spelt, or else by its loose form.
+class NameIndex {
+ public:
+  using Loosen = std::string (*)(const std::string&);
+
+  struct Match {
+    std::size_t place;
+    std::optional<std::size_t> rival{};  // another name that matches as well
+  };
+
+  // `names` must outlive the index.
+  explicit NameIndex(std::span<const std::string> names, Loosen loose_form = loose_name)
+      : names_(names), loose_form_(loose_form) {
+    exact_.reserve(names.size());
+    for (std::size_t place = 0; place < names.size(); ++place) enter(exact_, std::string_view(names[place]), place);
+  }
+
+  std::optional<Match> find(std::string_view name) const {
+    if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
+    if (loose_.empty()) {  // seldom needed, so made late
+      for (std::size_t place = 0; place < names_.size(); ++place) enter(loose_, loose_form_(names_[place]), place);
+    }
+    const auto found = loose_.find(loose_form_(std::string(name)));
+    return found == loose_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  // Empty also where several match.
+  std::optional<std::size_t> find_one(std::string_view name) const {
+    const std::optional<Match> match = find(name);
+    return match && !match->rival ? std::optional(match->place) : std::nullopt;
+  }
+
+ private:
+  template <class Key>
+  static void enter(std::unordered_map<Key, Match>& index, Key key, std::size_t place) {
+    const auto [entry, is_new] = index.try_emplace(std::move(key), Match{place});
+    if (!is_new && !entry->second.rival) entry->second.rival = place;
+  }
+
+  std::span<const std::string> names_;
+  Loosen loose_form_;
+  std::unordered_map<std::string_view, Match> exact_;
+  mutable std::unordered_map<std::string, Match> loose_;
+};
+
+}  // namespace hone::detail
