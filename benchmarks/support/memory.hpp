@@ -3,7 +3,7 @@
 #include <fstream>
 #include <string>
 
-#include <hone/core/numeric.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace bench {
 

@@ -3,7 +3,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/csv.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/data/recode.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/estimator/shared_work.hpp>

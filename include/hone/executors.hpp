@@ -1,8 +1,8 @@
 // Where trials run. Mpi needs a library, and so has a header of its own.
 #pragma once
 
-#include <hone/core/platform.hpp>
 #include <hone/executors/threads.hpp>
+#include <hone/support/platform.hpp>
 
 #if HONE_POSIX
 #include <hone/executors/interrupt_guard.hpp>

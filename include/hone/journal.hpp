@@ -6,13 +6,13 @@
 #include <string_view>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/platform.hpp>
-#include <hone/core/resume.hpp>
 #include <hone/space/params.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/study/import.hpp>
+#include <hone/study/recovery.hpp>
 #include <hone/study/untyped_trials.hpp>
+#include <hone/support/platform.hpp>
 
 #if HONE_POSIX
 #include <hone/storage/file.hpp>

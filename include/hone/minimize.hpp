@@ -2,11 +2,11 @@
 
 #include <string_view>
 
-#include <hone/core/error.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/auto.hpp>
 #include <hone/space.hpp>
 #include <hone/study/study.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/random.hpp>
+#include <hone/support/random.hpp>
 
 #include "support/catch.hpp"
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <hone/core/pareto.hpp>
-#include <hone/core/random.hpp>
+#include <hone/support/random.hpp>
 
 #include "support/catch.hpp"
 

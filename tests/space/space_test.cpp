@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/lattice.hpp>
+#include <hone/schema/lattice.hpp>
 #include <hone/space.hpp>
 
 #include "support/catch.hpp"

@@ -5,8 +5,8 @@
 
 #include <Eigen/Core>
 
-#include <hone/core/random.hpp>
 #include <hone/data/csv.hpp>
+#include <hone/support/random.hpp>
 
 namespace datasets {
 

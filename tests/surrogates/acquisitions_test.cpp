@@ -3,7 +3,7 @@
 
 #include <boost/math/distributions/normal.hpp>
 
-#include <hone/core/random.hpp>
+#include <hone/support/random.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/hypervolume_gain.hpp>
 

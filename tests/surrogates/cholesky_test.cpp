@@ -2,8 +2,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/core/eigen_cholesky.hpp>
-#include <hone/core/random.hpp>
+#include <hone/linalg/eigen_cholesky.hpp>
+#include <hone/support/random.hpp>
 #include <hone/surrogates/cholesky.hpp>
 
 #include "support/catch.hpp"

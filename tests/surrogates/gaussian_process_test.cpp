@@ -2,7 +2,7 @@
 #include <cmath>
 #include <vector>
 
-#include <hone/core/random.hpp>
+#include <hone/support/random.hpp>
 #include <hone/surrogates/gp_regressor.hpp>
 
 #include "support/catch.hpp"

@@ -12,7 +12,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <hone/core/numeric.hpp>
+#include <hone/support/numeric.hpp>
 
 #include "../clock.hpp"
 

@@ -4,8 +4,8 @@
 #include <fstream>
 #include <string>
 
-#include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/estimator.hpp>
 
 #include "stopwatch.hpp"
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/data/estimator.hpp>
+#include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include <hone/core/on_use.hpp>
-#include <hone/data/csv_cell.hpp>
+#include <hone/data/csv/cell.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/report/csv.hpp>
 #include <hone/report/file.hpp>

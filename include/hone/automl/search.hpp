@@ -22,13 +22,13 @@
 #include <hone/automl/recipe.hpp>
 #include <hone/automl/result.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/parallel.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/executors/threads.hpp>
 #include <hone/pruners/racing.hpp>
 #include <hone/searchers/random.hpp>
 #include <hone/searchers/tpe.hpp>
 #include <hone/study/study.hpp>
+#include <hone/support/parallel.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

@@ -6,8 +6,8 @@
 #include <optional>
 #include <span>
 
-#include <hone/core/numeric.hpp>
 #include <hone/core/record.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 
 namespace hone {
 

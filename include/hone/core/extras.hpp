@@ -12,9 +12,9 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/value.hpp>
+#include <hone/schema/value.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -8,14 +8,14 @@
 #include <vector>
 
 #include <hone/core/leaderboard.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/point.hpp>
 #include <hone/core/point_index.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/standing.hpp>
 #include <hone/core/stop_token.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

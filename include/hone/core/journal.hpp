@@ -6,7 +6,7 @@
 
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 
 namespace hone {
 

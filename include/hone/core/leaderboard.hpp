@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <hone/core/curve.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/standing.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

@@ -6,11 +6,11 @@
 #include <cstdint>
 #include <vector>
 
-#include <hone/core/dimension.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/point.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/dimension.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 

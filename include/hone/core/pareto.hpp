@@ -12,8 +12,8 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/order.hpp>
 #include <hone/core/record.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone {
 

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/core/point.hpp>
 #include <hone/core/record.hpp>
+#include <hone/schema/point.hpp>
 
 namespace hone::detail {
 

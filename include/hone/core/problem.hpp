@@ -10,9 +10,9 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/core/point.hpp>
-#include <hone/core/schema.hpp>
-#include <hone/core/small_vector.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/small_vector.hpp>
 
 namespace hone {
 

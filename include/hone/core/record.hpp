@@ -5,14 +5,16 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <hone/core/extras.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/point.hpp>
-#include <hone/core/small_vector.hpp>
+#include <hone/core/validation.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/small_vector.hpp>
 
 namespace hone {
 
@@ -48,6 +50,8 @@ struct Outcome {
   bool given = false;     // it came with a starting point, and this study did not evaluate it
   bool gave_up = false;   // the failure made a streak so long that the search ended
   bool unheeded = false;  // there was a pruner, but the objective never asked whether to stop
+
+  std::shared_ptr<const Validation> validation{};  // its scores fold by fold, if it was cross-validated
 
   bool feasible() const { return excess <= 0; }
   bool measured_a_constraint() const { return excess != -huge; }

@@ -9,10 +9,10 @@
 
 #include <hone/core/description.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/point.hpp>
 #include <hone/core/problem.hpp>
-#include <hone/core/random.hpp>
 #include <hone/core/stop_reason.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 

@@ -18,9 +18,9 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/core/numeric.hpp>
-#include <hone/core/order.hpp>
 #include <hone/core/record.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone {
 

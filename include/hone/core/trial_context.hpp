@@ -10,11 +10,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/point.hpp>
 #include <hone/core/record.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 
@@ -97,6 +97,9 @@ class TrialContext {
   void set(std::string name, std::vector<double> series) {
     outcome_.extras.set(std::move(name), std::move(series));
   }
+
+  // Keeps the result of cross-validating this trial's candidate. Reports and `tied_with_best` read its folds.
+  void set_validation(Validation validation) { outcome_.validation.reset(new Validation(std::move(validation))); }
 
   // Keeps `measured` as an extra. Above `limit`, the trial is infeasible and cannot win.
   template <class = OnUse>

@@ -7,10 +7,10 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

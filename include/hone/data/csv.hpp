@@ -17,15 +17,15 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/data/csv_columns.hpp>
-#include <hone/data/csv_options.hpp>
-#include <hone/data/csv_records.hpp>
-#include <hone/data/csv_table.hpp>
+#include <hone/data/csv/columns.hpp>
+#include <hone/data/csv/options.hpp>
+#include <hone/data/csv/records.hpp>
+#include <hone/data/csv/table.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/matrix.hpp>
 #include <hone/data/recode.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

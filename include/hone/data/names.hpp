@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include <hone/core/error.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -10,14 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/sorting.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/sorting.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

@@ -12,10 +12,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/names.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

@@ -8,7 +8,7 @@
 #include <string>
 #include <thread>
 
-#include <hone/core/error.hpp>
+#include <hone/support/error.hpp>
 
 #ifdef __linux__
 #include <sched.h>

@@ -20,11 +20,11 @@
 #include <sys/prctl.h>
 #endif
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/posix.hpp>
 #include <hone/executors/inherited_files.hpp>
 #include <hone/executors/socket.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <vector>
 
-#include <hone/core/posix.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

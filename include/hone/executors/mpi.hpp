@@ -12,11 +12,11 @@
 
 #include <mpi.h>
 
-#include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
 #include <hone/executors/mpi_session.hpp>
 #include <hone/executors/remote.hpp>
 #include <hone/executors/stop_grace.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

@@ -14,8 +14,8 @@
 
 #include <mpi.h>
 
-#include <hone/core/error.hpp>
 #include <hone/executors/remote.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

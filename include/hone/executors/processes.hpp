@@ -11,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/executors/cores.hpp>
@@ -19,6 +18,7 @@
 #include <hone/executors/inherited_files.hpp>
 #include <hone/executors/remote.hpp>
 #include <hone/executors/stop_grace.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

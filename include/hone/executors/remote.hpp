@@ -15,8 +15,8 @@
 
 #include <hone/core/executor.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/platform.hpp>
 #include <hone/executors/wire.hpp>
+#include <hone/support/platform.hpp>
 
 #if HONE_POSIX
 #include <unistd.h>

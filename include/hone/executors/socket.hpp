@@ -11,9 +11,9 @@
 #include <sys/time.h>
 #include <utility>
 
-#include <hone/core/error.hpp>
-#include <hone/core/posix.hpp>
 #include <hone/executors/remote.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

@@ -5,10 +5,10 @@
 #include <string>
 #include <utility>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/trial_context.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/parallel.hpp>
 #include <hone/executors/cores.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/parallel.hpp>
 
 namespace hone {
 

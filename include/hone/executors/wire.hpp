@@ -12,10 +12,10 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/trial_context.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

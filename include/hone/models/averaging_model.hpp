@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/data/classes.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
 
 namespace hone::detail {
 

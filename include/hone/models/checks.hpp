@@ -3,12 +3,12 @@
 
 #include <string_view>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/products.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

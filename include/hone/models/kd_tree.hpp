@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/nearest_so_far.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

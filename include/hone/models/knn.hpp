@@ -13,16 +13,16 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/estimator.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/neighbor_index.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

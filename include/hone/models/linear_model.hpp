@@ -5,14 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/pack.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/moments.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/moments.hpp>
+#include <hone/linalg/pack.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/models/checks.hpp>
 
 namespace hone {

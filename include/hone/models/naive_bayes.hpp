@@ -5,14 +5,14 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/moments.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/moments.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 namespace detail {

@@ -6,9 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/data/sorting.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/sorting.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -5,14 +5,14 @@
 #include <memory>
 #include <utility>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/products.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/estimator/shared_work.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/settings.hpp>
 
 // After the core, whose warnings hone silences.
 #include <Eigen/Cholesky>

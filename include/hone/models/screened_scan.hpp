@@ -8,13 +8,13 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/data/matrix.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/models/nearest_so_far.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -6,8 +6,8 @@
 
 #include <Eigen/Cholesky>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -10,13 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/pack.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/pack.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/models/dot_table.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

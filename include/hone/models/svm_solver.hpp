@@ -12,12 +12,12 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/svm_kernel.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

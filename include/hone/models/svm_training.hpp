@@ -11,17 +11,17 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/models/svm_solver.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone::detail {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/numeric.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

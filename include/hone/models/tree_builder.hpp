@@ -11,18 +11,18 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/shared_work.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/ranked_columns.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_split.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

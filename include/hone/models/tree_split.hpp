@@ -13,11 +13,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/data/sorting.hpp>
+#include <hone/linalg/sorting.hpp>
 #include <hone/models/ranked_columns.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 

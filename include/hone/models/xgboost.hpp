@@ -13,18 +13,18 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/estimator.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/estimator/shared_work.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 namespace detail {

@@ -11,11 +11,11 @@
 
 #include <xgboost/c_api.h>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <utility>
 
-#include <hone/core/error.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <string_view>
 
-#include <hone/core/fmt.hpp>
-#include <hone/core/platform.hpp>
-#include <hone/data/csv_cell.hpp>
+#include <hone/data/csv/cell.hpp>
+#include <hone/support/fmt.hpp>
+#include <hone/support/platform.hpp>
 
 #if HONE_POSIX
 #include <dlfcn.h>

@@ -8,7 +8,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
-#include <hone/data/estimator.hpp>
+#include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/transformer.hpp>
 
 namespace hone {

@@ -7,12 +7,12 @@
 #include <map>
 #include <utility>
 
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/moments.hpp>
+#include <hone/linalg/moments.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

@@ -7,13 +7,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/moments.hpp>
-#include <hone/data/sorting.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/moments.hpp>
+#include <hone/linalg/sorting.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 

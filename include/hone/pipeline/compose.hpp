@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/linalg/matrix.hpp>
 #include <hone/pipeline/selectors.hpp>
 #include <hone/pipeline/transformer.hpp>
 

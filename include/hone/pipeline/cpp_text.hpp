@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/any_estimator.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

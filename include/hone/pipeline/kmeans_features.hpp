@@ -4,11 +4,11 @@
 #include <utility>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

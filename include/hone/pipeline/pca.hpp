@@ -5,12 +5,12 @@
 #include <optional>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/moments.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/moments.hpp>
+#include <hone/linalg/products.hpp>
 #include <hone/pipeline/principal_axes.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/data/estimator.hpp>
+#include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/compose.hpp>
 #include <hone/pipeline/prefix.hpp>

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/linalg/matrix.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

@@ -7,10 +7,10 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/compose.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 namespace detail {

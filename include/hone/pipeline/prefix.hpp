@@ -9,9 +9,9 @@
 #include <utility>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/shared_work.hpp>
 #include <hone/pipeline/compose.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone::detail {
 

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <optional>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/data/products.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/products.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 
 // After the core, whose warnings hone silences.
 #include <Eigen/Eigenvalues>

@@ -8,14 +8,14 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/order.hpp>
-#include <hone/core/settings.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/moments.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/moments.hpp>
 #include <hone/pipeline/category_statistics.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/order.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

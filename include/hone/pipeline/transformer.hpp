@@ -11,14 +11,14 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/describe.hpp>
-#include <hone/data/estimator.hpp>
-#include <hone/data/matrix.hpp>
+#include <hone/estimator/describe.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
 #include <hone/pipeline/cpp_text.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

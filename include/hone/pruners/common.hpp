@@ -12,11 +12,11 @@
 #include <vector>
 
 #include <hone/core/curve.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/pruner.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone::detail {
 

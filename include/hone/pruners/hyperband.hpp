@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
 #include <hone/pruners/successive_halving.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/order.hpp>
 #include <hone/pruners/common.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone {
 

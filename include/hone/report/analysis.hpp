@@ -11,12 +11,12 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/order.hpp>
 #include <hone/report/training_data.hpp>
 #include <hone/report/trial_forest.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/order.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone {

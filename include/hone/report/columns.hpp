@@ -12,12 +12,12 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/standing.hpp>
-#include <hone/core/value.hpp>
+#include <hone/schema/value.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/fmt.hpp>
 
 namespace hone::detail {
 

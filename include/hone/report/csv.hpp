@@ -9,9 +9,9 @@
 #include <vector>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/value.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/report/file.hpp>
+#include <hone/schema/value.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {

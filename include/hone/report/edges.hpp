@@ -13,7 +13,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/problem.hpp>
-#include <hone/core/text.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone::detail {
 

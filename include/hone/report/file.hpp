@@ -7,7 +7,7 @@
 #include <ostream>
 #include <system_error>
 
-#include <hone/core/error.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -10,12 +10,12 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/spread.hpp>
 #include <hone/study/fold_scores.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/spread.hpp>
 
 namespace hone {
 namespace detail {

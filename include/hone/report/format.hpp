@@ -10,10 +10,10 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
+#include <hone/support/fmt.hpp>
 
 // "{}" is a table of the best ten trials and the summary. "{:5}" is only the table, of the best five.
 template <>

@@ -14,11 +14,11 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/dimension.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/range.hpp>
 #include <hone/report/optuna_format.hpp>
+#include <hone/schema/dimension.hpp>
+#include <hone/schema/range.hpp>
 #include <hone/storage/json_values.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

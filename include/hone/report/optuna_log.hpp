@@ -14,12 +14,12 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/report/optuna_distribution.hpp>
 #include <hone/report/optuna_format.hpp>
 #include <hone/storage/json_values.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -13,13 +13,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/text.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/study/untyped_trials.hpp>
+#include <hone/support/fmt.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 namespace detail {

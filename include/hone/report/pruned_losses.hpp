@@ -11,8 +11,8 @@
 
 #include <hone/core/curve.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/order.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone::detail {
 

@@ -15,11 +15,11 @@
 #include <fmt/ranges.h>
 
 #include <hone/core/on_use.hpp>
-#include <hone/core/spread.hpp>
-#include <hone/core/text.hpp>
 #include <hone/report/edges.hpp>
 #include <hone/report/folds.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/spread.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 namespace detail {

@@ -10,11 +10,11 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/text.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/fmt.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 namespace detail {

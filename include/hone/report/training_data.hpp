@@ -6,11 +6,11 @@
 #include <optional>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/report/pruned_losses.hpp>
 #include <hone/report/trial_forest.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

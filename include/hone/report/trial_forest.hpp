@@ -6,11 +6,11 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/order.hpp>
 #include <hone/core/record.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/order.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone::detail {

@@ -8,8 +8,8 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/searchers/sobol.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/influence.hpp>
 #include <hone/surrogates/leaders.hpp>

@@ -7,8 +7,8 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/leaders.hpp>
 
 namespace hone {

@@ -9,8 +9,8 @@
 
 #include <hone/core/mutation.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/adaptive_normal.hpp>
 
 namespace hone {

@@ -4,9 +4,9 @@
 #include <concepts>
 #include <string_view>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

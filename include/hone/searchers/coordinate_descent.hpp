@@ -13,8 +13,8 @@
 #include <hone/core/mutation.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/searchers/common.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/ranking.hpp>
 
 namespace hone {

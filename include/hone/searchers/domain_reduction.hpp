@@ -7,7 +7,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/region.hpp>
 
 namespace hone {

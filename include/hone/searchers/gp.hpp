@@ -5,9 +5,9 @@
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
 #include <hone/searchers/domain_reduction.hpp>
 #include <hone/searchers/gp_search.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/kernels.hpp>
 

@@ -14,13 +14,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/order.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/candidate_search.hpp>
 #include <hone/searchers/common.hpp>
 #include <hone/searchers/domain_reduction.hpp>
 #include <hone/searchers/opening.hpp>
 #include <hone/searchers/steering.hpp>
+#include <hone/support/order.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/earlier_study.hpp>
 #include <hone/surrogates/evidence.hpp>

@@ -3,10 +3,10 @@
 #include <cstddef>
 #include <cstdint>
 
-#include <hone/core/error.hpp>
-#include <hone/core/lattice.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/schema/lattice.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

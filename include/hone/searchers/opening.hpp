@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/point.hpp>
 #include <hone/core/problem.hpp>
-#include <hone/core/random.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone::detail {
 

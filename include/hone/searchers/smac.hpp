@@ -9,7 +9,7 @@
 #include <hone/core/mutation.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/rank_forest.hpp>
 #include <hone/surrogates/unit_table.hpp>

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include <hone/core/searcher.hpp>
-#include <hone/core/sobol_sequence.hpp>
+#include <hone/support/sobol_sequence.hpp>
 
 namespace hone {
 

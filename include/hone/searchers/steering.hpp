@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/surrogates/region.hpp>
 #include <hone/surrogates/unit_table.hpp>
 

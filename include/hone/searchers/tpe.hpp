@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <hone/core/searcher.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/support/settings.hpp>
 #include <hone/surrogates/density_ratio.hpp>
 #include <hone/surrogates/leaders.hpp>
 #include <hone/surrogates/unit_table.hpp>

@@ -18,11 +18,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
-#include <hone/core/range.hpp>
+#include <hone/schema/range.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
 #include <hone/space/label.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <utility>
 
-#include <hone/core/dimension.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/point.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/dimension.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/schema/schema.hpp>
 
 namespace hone::detail {
 

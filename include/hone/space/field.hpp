@@ -9,7 +9,7 @@
 #include <utility>
 #include <variant>
 
-#include <hone/core/value.hpp>
+#include <hone/schema/value.hpp>
 #include <hone/space/codec.hpp>
 
 namespace hone::detail {

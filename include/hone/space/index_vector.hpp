@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
-#include <hone/core/value.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/schema/value.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

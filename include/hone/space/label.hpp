@@ -8,9 +8,9 @@
 #include <type_traits>
 #include <utility>
 
-#include <hone/core/fmt.hpp>
-#include <hone/core/value.hpp>
+#include <hone/schema/value.hpp>
 #include <hone/space/field.hpp>
+#include <hone/support/fmt.hpp>
 
 namespace hone {
 namespace detail {

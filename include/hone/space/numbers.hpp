@@ -10,10 +10,10 @@
 #include <type_traits>
 #include <utility>
 
-#include <hone/core/error.hpp>
-#include <hone/core/range.hpp>
-#include <hone/core/value.hpp>
+#include <hone/schema/range.hpp>
+#include <hone/schema/value.hpp>
 #include <hone/space/codec.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

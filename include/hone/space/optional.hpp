@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include <hone/core/range.hpp>
+#include <hone/schema/range.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
 

@@ -10,13 +10,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
 #include <hone/space/label.hpp>
 #include <hone/space/params.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

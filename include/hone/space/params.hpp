@@ -11,12 +11,12 @@
 #include <utility>
 #include <variant>
 
-#include <hone/core/error.hpp>
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/point.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/point.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/fmt.hpp>
 
 namespace hone {
 namespace detail {

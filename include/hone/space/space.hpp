@@ -12,15 +12,15 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
 #include <hone/space/index_vector.hpp>
 #include <hone/space/param.hpp>
 #include <hone/space/params.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 namespace detail {

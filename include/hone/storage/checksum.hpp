@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include <hone/core/fmt.hpp>
+#include <hone/support/fmt.hpp>
 
 namespace hone::detail {
 

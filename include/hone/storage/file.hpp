@@ -10,9 +10,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/posix.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

@@ -11,12 +11,12 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/error.hpp>
 #include <hone/core/journal.hpp>
 #include <hone/storage/journal_format.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/storage/locked_file.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {

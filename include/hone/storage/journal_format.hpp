@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/journal.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/storage/byte_escapes.hpp>
 #include <hone/storage/checksum.hpp>
 #include <hone/storage/json_values.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -11,10 +11,10 @@
 #include <unordered_map>
 #include <utility>
 
-#include <hone/core/error.hpp>
 #include <hone/core/journal.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/storage/journal_format.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -11,10 +11,10 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/storage/json_parser.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

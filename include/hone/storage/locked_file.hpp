@@ -12,10 +12,10 @@
 #include <unistd.h>
 #include <utility>
 
-#include <hone/core/error.hpp>
-#include <hone/core/posix.hpp>
 #include <hone/storage/file.hpp>
 #include <hone/storage/writer_lock.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

@@ -9,8 +9,8 @@
 #include <unistd.h>
 #include <utility>
 
-#include <hone/core/error.hpp>
-#include <hone/core/posix.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/posix.hpp>
 
 namespace hone::detail {
 

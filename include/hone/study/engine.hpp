@@ -12,20 +12,20 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/executor.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/ledger.hpp>
-#include <hone/core/resume.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/core/trial_context.hpp>
+#include <hone/study/ledger.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/point_source.hpp>
 #include <hone/study/progress.hpp>
+#include <hone/study/recovery.hpp>
 #include <hone/study/referee.hpp>
 #include <hone/study/start_queue.hpp>
 #include <hone/study/stopping.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -6,11 +6,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/space/space.hpp>
 #include <hone/study/starting_point.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -8,10 +8,10 @@
 #include <hone/core/problem.hpp>
 #include <hone/core/pruner.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/resume.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/study/callback.hpp>
 #include <hone/study/progress_level.hpp>
+#include <hone/study/recovery.hpp>
 #include <hone/study/starting_point.hpp>
 
 namespace hone {

@@ -6,11 +6,11 @@
 #include <optional>
 #include <utility>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/lattice.hpp>
-#include <hone/core/random.hpp>
 #include <hone/core/searcher.hpp>
+#include <hone/schema/lattice.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone::detail {
 

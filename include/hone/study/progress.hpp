@@ -13,9 +13,9 @@
 #include <utility>
 
 #include <hone/core/history.hpp>
-#include <hone/core/terminal.hpp>
-#include <hone/core/text.hpp>
 #include <hone/study/progress_level.hpp>
+#include <hone/support/terminal.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 

@@ -8,8 +8,8 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/text.hpp>
 #include <hone/study/fold_scores.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 

@@ -8,9 +8,9 @@
 #include <set>
 #include <utility>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/pruner.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

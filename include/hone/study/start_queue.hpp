@@ -7,10 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone::detail {
 

@@ -10,14 +10,14 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/space/label.hpp>
 #include <hone/space/space.hpp>
 #include <hone/study/objective.hpp>
 #include <hone/study/start_queue.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

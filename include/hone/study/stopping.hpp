@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/stop_reason.hpp>
 #include <hone/study/options.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -8,7 +8,6 @@
 #include <typeinfo>
 #include <utility>
 
-#include <hone/core/error.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/space/space.hpp>
@@ -16,6 +15,7 @@
 #include <hone/study/objective.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -9,12 +9,12 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/pareto.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_reason.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

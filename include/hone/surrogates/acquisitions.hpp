@@ -8,9 +8,9 @@
 #include <numbers>
 
 #include <hone/core/description.hpp>
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/settings.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/settings.hpp>
 
 namespace hone {
 

@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <utility>
 
-#include <hone/core/eigen_cholesky.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/random.hpp>
+#include <hone/linalg/eigen_cholesky.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/random.hpp>
 
 namespace hone {
 

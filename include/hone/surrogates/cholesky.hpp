@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/pack.hpp>
+#include <hone/linalg/pack.hpp>
 
 namespace hone::detail {
 

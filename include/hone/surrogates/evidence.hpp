@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/spread.hpp>
+#include <hone/support/spread.hpp>
 #include <hone/surrogates/unit_table.hpp>
 #include <hone/surrogates/warp.hpp>
 

@@ -10,10 +10,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/pack.hpp>
+#include <hone/linalg/pack.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 #include <hone/surrogates/cholesky.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>

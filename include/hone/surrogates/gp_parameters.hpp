@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/small_vector.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/small_vector.hpp>
 
 namespace hone {
 

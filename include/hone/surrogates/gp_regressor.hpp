@@ -8,13 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/spread.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
+#include <hone/support/spread.hpp>
 #include <hone/surrogates/gaussian_process.hpp>
 
 namespace hone {

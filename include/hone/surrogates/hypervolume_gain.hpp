@@ -7,8 +7,8 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/order.hpp>
 #include <hone/core/pareto.hpp>
+#include <hone/support/order.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 
 namespace hone::detail {

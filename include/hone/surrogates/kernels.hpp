@@ -8,8 +8,8 @@
 #include <span>
 
 #include <hone/core/description.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/pack.hpp>
+#include <hone/linalg/pack.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone {
 

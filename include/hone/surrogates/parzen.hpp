@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <hone/core/mutation.hpp>
-#include <hone/core/numeric.hpp>
-#include <hone/core/pack.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/linalg/pack.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/random.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone {

@@ -7,12 +7,12 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/history.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/random.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/ranking.hpp>
 #include <hone/surrogates/unit_table.hpp>

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/order.hpp>
 #include <hone/core/pareto.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone {
 

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
 namespace hone::detail {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/surrogates/evidence.hpp>
 #include <hone/surrogates/gaussian_process.hpp>
 #include <hone/surrogates/region.hpp>

@@ -6,7 +6,7 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
+#include <hone/schema/schema.hpp>
 
 namespace hone {
 

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/core/numeric.hpp>
-#include <hone/core/order.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone::detail {
 

@@ -13,13 +13,13 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
-#include <hone/data/matrix.hpp>
-#include <hone/data/sorting.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/linalg/sorting.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/error.hpp>
 #include <hone/validation/metric.hpp>
 #include <hone/validation/positive_class.hpp>
 #include <hone/validation/regression_metrics.hpp>

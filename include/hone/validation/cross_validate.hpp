@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <hone/core/trial_context.hpp>
-#include <hone/data/estimator.hpp>
+#include <hone/estimator/estimator.hpp>
 #include <hone/validation/classification_metrics.hpp>
 #include <hone/validation/cross_validator.hpp>
 #include <hone/validation/regression_metrics.hpp>

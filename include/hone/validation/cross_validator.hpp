@@ -17,13 +17,13 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/parallel.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/shared_work.hpp>
+#include <hone/estimator/shared_work.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/parallel.hpp>
 #include <hone/validation/folds.hpp>
 #include <hone/validation/pooling.hpp>
 #include <hone/validation/scores.hpp>

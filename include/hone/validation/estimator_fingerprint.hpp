@@ -15,10 +15,10 @@
 
 #include <hone/core/description.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
-#include <hone/data/csv_cell.hpp>
+#include <hone/data/csv/cell.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/describe.hpp>
+#include <hone/estimator/describe.hpp>
+#include <hone/schema/schema.hpp>
 #include <hone/space/space.hpp>
 
 namespace hone::detail {

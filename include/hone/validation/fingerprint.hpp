@@ -7,11 +7,11 @@
 #include <optional>
 #include <string>
 
-#include <hone/core/fmt.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
-#include <hone/core/schema.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/fmt.hpp>
+#include <hone/support/random.hpp>
 #include <hone/validation/cross_validator.hpp>
 
 namespace hone::detail {

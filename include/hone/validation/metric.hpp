@@ -8,9 +8,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/linalg/eigen.hpp>
 
 namespace hone {
 

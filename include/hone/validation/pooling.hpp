@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
 #include <hone/core/on_use.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone {

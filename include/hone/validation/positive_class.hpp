@@ -9,12 +9,12 @@
 #include <string_view>
 #include <utility>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/value.hpp>
 #include <hone/data/classes.hpp>
-#include <hone/data/csv_cell.hpp>
+#include <hone/data/csv/cell.hpp>
 #include <hone/data/names.hpp>
+#include <hone/schema/value.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone::detail {
 

@@ -5,9 +5,9 @@
 #include <functional>
 #include <string_view>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/support/error.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone {

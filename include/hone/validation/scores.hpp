@@ -9,33 +9,15 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
-#include <hone/core/numeric.hpp>
 #include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/spread.hpp>
 #include <hone/core/trial_context.hpp>
+#include <hone/core/validation.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+#include <hone/support/spread.hpp>
 
 namespace hone {
-
-// One metric over the folds.
-struct Scores {
-  std::string metric{};
-  double mean = 0;       // or the one score of the pooled predictions
-  double deviation = 0;  // of the folds as a population, as in scikit-learn; 0 if pooled
-  std::vector<double> folds{};
-
-  bool pooled() const { return folds.empty(); }
-};
-
-struct Validation {
-  double score = 0;             // the first metric's mean on the test rows
-  std::vector<Scores> test{};   // for each metric
-  std::vector<Scores> train{};  // likewise, if asked for
-  std::vector<double> fit_seconds{};
-  std::vector<double> score_seconds{};
-  std::vector<std::string> warnings{};
-};
 
 namespace detail {
 

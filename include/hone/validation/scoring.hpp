@@ -15,16 +15,16 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/schema.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/estimator.hpp>
 #include <hone/data/names.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/data/recode.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
+#include <hone/schema/schema.hpp>
+#include <hone/support/error.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone {

@@ -14,10 +14,10 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 #include <hone/validation/folds.hpp>
 
 namespace hone {

@@ -12,11 +12,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/core/random.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/random.hpp>
 #include <hone/validation/cross_validator.hpp>
 
 namespace hone {

@@ -14,14 +14,14 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/eigen.hpp>
-#include <hone/core/error.hpp>
 #include <hone/core/on_use.hpp>
-#include <hone/data/estimator.hpp>
 #include <hone/data/recode.hpp>
+#include <hone/estimator/estimator.hpp>
+#include <hone/linalg/eigen.hpp>
 #include <hone/minimize.hpp>
 #include <hone/pruners/racing.hpp>
 #include <hone/pruners/successive_halving.hpp>
+#include <hone/support/error.hpp>
 #include <hone/validation/cross_validate.hpp>
 #include <hone/validation/estimator_fingerprint.hpp>
 #include <hone/validation/fingerprint.hpp>

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include <hone/support/numeric.hpp>
+
+namespace hone {
+
+struct Bell {
+  double mean = 0;
+  double deviation = 1;
+
+  // A normal prior is cut off here, where less than 1e-11 of it is lost.
+  static constexpr double reach = 7;
+
+  friend bool operator==(const Bell&, const Bell&) = default;
+};
+
+// A distribution on an interval: uniform or normal, in the number or in its logarithm.
+class Prior {
+ public:
+  Prior() = default;
+  Prior(double low, double high, bool log, std::optional<Bell> bell)
+      : log_(log), bell_(bell), from_(bell ? 0 : warp(low)), to_(bell ? 0 : warp(high)) {}
+
+  double cdf(double x) const {
+    if (log_ && x <= 0) return 0;
+    if (bell_) return detail::normal_cdf((warp(x) - bell_->mean) / bell_->deviation);
+    const double half_width = detail::half_gap(to_, from_);
+    return half_width > 0 ? std::clamp(detail::half_gap(warp(x), from_) / half_width, 0.0, 1.0) : 0.5;
+  }
+
+  // Rounding can put the result just outside the interval.
+  double quantile(double share) const {
+    const double warped =
+        bell_ ? bell_->mean + bell_->deviation * detail::normal_quantile(std::clamp(share, 1e-11, 1 - 1e-11))
+              : from_ * (1 - share) + to_ * share;
+    return log_ ? std::exp(warped) : warped;
+  }
+
+ private:
+  double warp(double x) const { return log_ ? std::log(x) : x; }
+
+  bool log_ = false;
+  std::optional<Bell> bell_;
+  double from_ = 0;
+  double to_ = 1;
+};
+
+}  // namespace hone

@@ -1,0 +1,123 @@
+// What a dimension ranges over, as plain data: this is what files store.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <hone/core/on_use.hpp>
+#include <hone/schema/prior.hpp>
+#include <hone/schema/value.hpp>
+#include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
+
+namespace hone {
+
+struct RealRange {
+  double low = 0;
+  double high = 1;
+  std::optional<double> step{};
+  bool log = false;
+  std::optional<Bell> bell{};
+  bool single_precision = false;
+
+  friend bool operator==(const RealRange&, const RealRange&) = default;
+};
+
+struct IntegerRange {
+  Value low = 0;
+  Value high = 1;
+  std::uint64_t step = 1;
+  bool log = false;
+
+  friend bool operator==(const IntegerRange&, const IntegerRange&) = default;
+};
+
+struct Categories {
+  std::vector<Value> labels{};
+  std::vector<double> weights{};  // empty if all are equally likely
+  std::vector<Value> meanings{};  // what the labels stand for, if the user chose them and the options are scalars
+  bool unlabelled = false;        // the labels only number the options, so they mean nothing to another program
+
+  friend bool operator==(const Categories&, const Categories&) = default;
+};
+
+using Range = std::variant<RealRange, IntegerRange, Categories>;
+
+namespace detail {
+
+// An integer of either sign, modulo 2^64.
+template <class = OnUse>
+std::optional<std::uint64_t> integer_bits(const Value& value) {
+  if (const auto narrow = value.as<std::int64_t>()) return static_cast<std::uint64_t>(*narrow);
+  return value.as<std::uint64_t>();
+}
+
+template <class = OnUse>
+bool is_negative(const Value& integer) {
+  return integer.as<std::int64_t>().value_or(0) < 0;
+}
+
+template <class = OnUse>
+bool integers_in_order(const Value& low, const Value& high) {
+  if (is_negative(low) != is_negative(high)) return is_negative(low);
+  return integer_bits(low) <= integer_bits(high);
+}
+
+// 0.3 for 0.1 + 2 * 0.1: the short decimal that x misses only by rounding, in a sum of terms up to `magnitude`.
+[[gnu::noinline]] inline double tidy(double x, double magnitude) {
+  if (magnitude < 1e-13 || magnitude > 1e9) return x;
+  const double scale = std::pow(10.0, 9 - std::ceil(std::log10(magnitude)));
+  const double decimal = std::round(x * scale) / scale;
+  return std::abs(decimal - x) <= 32 * std::numeric_limits<double>::epsilon() * magnitude ? decimal : x;
+}
+
+inline void check(const RealRange& range) {
+  require(is_finite(range.low) && is_finite(range.high), "the bounds are {} and {}, but must be finite", range.low,
+          range.high);
+  require(range.low <= range.high, "the lower bound {} is above the upper bound {}", range.low, range.high);
+  require(!range.log || range.bell || range.low > 0, "the lower bound is {}, but a log scale needs it above 0",
+          range.low);
+  if (!range.step) return;
+  require(is_finite(*range.step) && *range.step > 0, "the step is {}, but must be above 0", *range.step);
+  const double finest = std::max(std::abs(range.low), std::abs(range.high)) * (range.single_precision ? 2e-7 : 1e-13);
+  require(range.bell || *range.step >= finest, "the step is {}, but between {} and {} it must be at least {:.1g}",
+          *range.step, range.low, range.high, finest);
+}
+
+template <class = OnUse>
+void check(const IntegerRange& range) {
+  require(integer_bits(range.low) && integer_bits(range.high), "the bounds are {} and {}, but must be integers",
+          range.low.text(), range.high.text());
+  require(integers_in_order(range.low, range.high), "the lower bound {} is above the upper bound {}", range.low.text(),
+          range.high.text());
+  require(!is_negative(range.low) || range.high.as<std::int64_t>(), "no 64-bit integer holds both {} and {}",
+          range.low.text(), range.high.text());
+  require(range.step > 0, "the step is 0, but must be at least 1");
+  require(!range.log || integers_in_order(1, range.low), "the lower bound is {}, but a log scale needs it above 0",
+          range.low.text());
+}
+
+template <class Use = OnUse>
+void check(const Categories& categories) {
+  require(!categories.labels.empty(), "there are no options, but a choice needs at least one");
+  std::vector<Later<std::string, Use>> labels(categories.labels.size());
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = categories.labels[i].quoted();
+  std::sort(labels.begin(), labels.end());
+  for (std::size_t i = 1; i < labels.size(); ++i)
+    require(labels[i] != labels[i - 1], "the option {} is listed twice", labels[i]);
+  require(categories.weights.empty() || categories.weights.size() == categories.labels.size(),
+          "there are {} weights for {} options", categories.weights.size(), categories.labels.size());
+  for (const double weight : categories.weights) {
+    require(is_finite(weight) && weight > 0, "a weight is {}, but each must be above 0", weight);
+  }
+}
+
+}  // namespace detail
+}  // namespace hone

@@ -1,0 +1,140 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include <hone/support/fmt.hpp>
+#include <hone/support/numeric.hpp>
+
+namespace hone {
+namespace detail {
+
+template <class T>
+concept Integer = std::integral<T> && !std::same_as<T, bool> && !std::same_as<T, char>;
+
+template <class T>
+concept Number = Integer<T> || std::floating_point<T>;
+
+template <class T>
+concept Text = std::convertible_to<const T&, std::string_view>;
+
+template <class T>
+concept Scalar = Number<T> || std::same_as<T, bool> || Text<T>;
+
+// The same number as a `To`, if it has one.
+template <Number To, Number From>
+std::optional<To> exactly(From from) {
+  if constexpr (Integer<From> && Integer<To>) {
+    if (!std::in_range<To>(from)) return std::nullopt;
+  } else if constexpr (Integer<To>) {
+    const From limit = std::ldexp(From{1}, std::numeric_limits<To>::digits);
+    const bool inside = is_finite(to_double(from)) && from < limit && from >= (std::is_signed_v<To> ? -limit : 0);
+    if (!inside || from != std::trunc(from)) return std::nullopt;
+  } else if constexpr (Integer<From>) {
+    if (exactly<From>(static_cast<To>(from)) != from) return std::nullopt;
+  } else if (!is_nan(to_double(from)) && static_cast<From>(static_cast<To>(from)) != from) {
+    return std::nullopt;
+  }
+  return static_cast<To>(from);
+}
+
+}  // namespace detail
+
+// A parameter or an extra result as people and files see it: a bool, an integer, a real number or text.
+class Value {
+ public:
+  // An unsigned integer appears only where the signed one is too small.
+  enum class Kind : std::uint8_t { boolean, integer, large_integer, real, text };
+
+  template <detail::Scalar T>
+  Value(const T& scalar) {
+    if constexpr (detail::Text<T>) {
+      kind_ = Kind::text;
+      text_ = std::string_view(scalar);
+    } else if constexpr (std::floating_point<T>) {
+      kind_ = Kind::real;
+      bits_ = std::bit_cast<std::uint64_t>(static_cast<double>(scalar));
+    } else {
+      if constexpr (detail::Integer<T>)
+        kind_ = std::in_range<std::int64_t>(scalar) ? Kind::integer : Kind::large_integer;
+      bits_ = static_cast<std::uint64_t>(scalar);  // NOLINT(bugprone-signed-char-misuse): std::int8_t is a number
+    }
+  }
+
+  // Values are made and copied in many places, none of them hot, and inlining there only slows the compiler.
+  [[gnu::noinline]] Value(const Value&) = default;
+  [[gnu::noinline]] Value(Value&&) noexcept = default;
+  [[gnu::noinline]] Value& operator=(const Value&) = default;
+  [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
+  [[gnu::noinline]] ~Value() = default;
+
+  Kind kind() const { return kind_; }
+  bool is_text() const { return kind_ == Kind::text; }
+
+  // Calls `use` with the bool, std::int64_t, std::uint64_t, double or std::string.
+  template <class Use>
+  auto visit(const Use& use) const {
+    if (kind_ == Kind::boolean) return use(bits_ != 0);
+    if (kind_ == Kind::integer) return use(static_cast<std::int64_t>(bits_));
+    if (kind_ == Kind::large_integer) return use(bits_);
+    if (kind_ == Kind::real) return use(std::bit_cast<double>(bits_));
+    return use(text_);
+  }
+
+  // Empty unless a T can hold it exactly. Bools, numbers and text never turn into each other.
+  template <class T>
+  std::optional<T> as() const {
+    return visit([]<class Held>([[maybe_unused]] const Held& held) -> std::optional<T> {
+      if constexpr (detail::Number<T> && detail::Number<Held>)
+        return detail::exactly<T>(held);
+      else if constexpr (std::same_as<T, Held>)
+        return held;
+      else
+        return std::nullopt;
+    });
+  }
+
+  // Numbers get the fewest digits that read back exactly.
+  [[gnu::noinline]] std::string text() const {
+    return visit([](const auto& held) { return fmt::format("{}", held); });
+  }
+
+  // For messages, where 1 and "1" must look different.
+  std::string quoted() const { return is_text() ? fmt::format("\"{}\"", text_) : text(); }
+
+  // Like ==, but NaN is itself, and the two zeros differ. Options are told apart this way.
+  bool is(const Value& other) const {
+    if (kind_ != other.kind_) return false;
+    const auto nan = [](const Value& each) { return each.kind_ == Kind::real && is_nan(*each.as<double>()); };
+    return (bits_ == other.bits_ && text_ == other.text_) || (nan(*this) && nan(other));
+  }
+
+  friend bool operator==(const Value& a, const Value& b) {
+    if (a.kind_ == b.kind_ && a.kind_ != Kind::real) return a.bits_ == b.bits_ && a.text_ == b.text_;
+    const auto number = a.as<double>();
+    return number && number == b.as<double>();
+  }
+
+ private:
+  Kind kind_ = Kind::boolean;
+  std::uint64_t bits_ = 0;
+  std::string text_;
+};
+
+}  // namespace hone
+
+template <>
+struct fmt::formatter<hone::Value> : fmt::formatter<fmt::string_view> {
+  template <class Context>
+  auto format(const hone::Value& value, Context& context) const {
+    return formatter<string_view>::format(value.text(), context);
+  }
+};
