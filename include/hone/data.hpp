@@ -1,3 +1,4 @@
+// Data sets, the CSV reader, hold-out splits and the estimator concepts.
 #pragma once
 
 #include <hone/data/classes.hpp>

@@ -7,7 +7,7 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/models.hpp>
-#include <hone/pipeline/cpp_text.hpp>
+#include <hone/estimator/cpp_text.hpp>
 #include <hone/surrogates/gp_regressor.hpp>
 
 namespace hone {

@@ -14,12 +14,12 @@
 
 namespace hone {
 
-inline constexpr std::size_t max_classes = 10'000;
-
 namespace detail {
 
-// Where `value` is among distinct, ascending values, or -1. Labels and codes mostly count up by one, and need no
-// search.
+inline constexpr std::size_t max_classes = 10'000;
+
+// The index of `value` among distinct, ascending values, or -1. Most labels and codes are consecutive integers, so the
+// offset from the first is tried before a binary search.
 inline std::ptrdiff_t place_among(std::span<const double> values, double value) {
   if (values.empty()) return -1;
   const double guess = std::abs(value - values.front());
@@ -39,9 +39,9 @@ inline std::vector<double> classes_of(std::span<const double> labels) {
     if (detail::place_among(classes, label) >= 0) continue;
     detail::require(is_finite(label) && label == std::floor(label),
                     "the class label {} is not a whole number: a target like this one calls for regression", label);
-    detail::require(classes.size() < max_classes,
+    detail::require(classes.size() < detail::max_classes,
                     "the target has more than {} classes: is it an identifier, or a quantity for regression?",
-                    max_classes);
+                    detail::max_classes);
     classes.insert(std::lower_bound(classes.begin(), classes.end(), label), label);
   }
   return classes;

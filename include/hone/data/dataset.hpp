@@ -1,3 +1,4 @@
+// The table that estimators are fitted on, and the checks of its shape.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/error.hpp>
@@ -24,7 +24,7 @@ struct ColumnInfo {
 
   bool is_categorical() const { return !levels.empty(); }
 
-  // Two codes are as good as a flag. More have an order and distances that mean nothing.
+  // Two categories can serve as a 0/1 column. With more, the order and spacing of the codes would mislead a model.
   bool needs_encoding() const { return levels.size() > 2; }
 
   bool operator==(const ColumnInfo&) const = default;
@@ -43,8 +43,22 @@ struct Dataset {
   Eigen::Index rows() const { return x.rows(); }
 
   // The given rows, in that order, with the same names and codes.
-  template <class = OnUse>
-  Dataset subset(std::span<const Eigen::Index> chosen) const;
+  Dataset subset(std::span<const Eigen::Index> chosen) const {
+    detail::check_rows_exist(chosen, rows());
+    if (y.size() > 0) detail::check_length("y", y.size(), rows());
+    if (weights.size() > 0) detail::check_length("weights", weights.size(), rows());
+    Dataset part{.x = detail::take_rows(x, chosen),
+                 .y = detail::take_rows(y, chosen),
+                 .weights = detail::take_rows(weights, chosen),
+                 .columns = columns,
+                 .target_name = target_name,
+                 .class_names = class_names};
+    if (!groups.empty()) {
+      detail::check_length("groups", std::ssize(groups), rows());
+      for (const Eigen::Index row : chosen) part.groups.push_back(groups[detail::to_size(row)]);
+    }
+    return part;
+  }
 };
 
 namespace detail {
@@ -53,7 +67,7 @@ inline std::span<const double> as_span(const Eigen::VectorXd& values) {
   return {values.data(), to_size(values.size())};
 }
 
-// The chosen rows of a matrix or vector. What has no rows, such as absent weights, stays so.
+// The chosen rows of a matrix or vector. An empty one, such as absent weights, stays empty.
 template <class Dense>
 Dense take_rows(const Dense& source, std::span<const Eigen::Index> chosen) {
   if (source.rows() == 0) return source;
@@ -78,6 +92,7 @@ inline void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen:
   require(x.cols() == expected, "{}: x has {} columns, where {} are due", owner, x.cols(), expected);
 }
 
+// `columns` must be empty, or have an entry for each column of x.
 inline void check_described(const Dataset& data) {
   require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
           "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
@@ -99,6 +114,7 @@ inline void check_targets(Eigen::Index rows, const Eigen::VectorXd& y, const Eig
   require(std::ranges::max(as_span(weights)) > 0, "every weight is 0");
 }
 
+// The memory that the names of the columns and their categories take.
 inline std::size_t bytes_of_names(const Dataset& data) {
   std::size_t bytes = 0;
   for (const ColumnInfo& column : data.columns) {
@@ -108,28 +124,11 @@ inline std::size_t bytes_of_names(const Dataset& data) {
   return bytes;
 }
 
+// Without weights, every row counts once.
 inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
   return weights.size() == 0 ? 1 : weights[row];
 }
 
 }  // namespace detail
-
-template <class>
-Dataset Dataset::subset(std::span<const Eigen::Index> chosen) const {
-  detail::check_rows_exist(chosen, rows());
-  if (y.size() > 0) detail::check_length("y", y.size(), rows());
-  if (weights.size() > 0) detail::check_length("weights", weights.size(), rows());
-  Dataset part{.x = detail::take_rows(x, chosen),
-               .y = detail::take_rows(y, chosen),
-               .weights = detail::take_rows(weights, chosen),
-               .columns = columns,
-               .target_name = target_name,
-               .class_names = class_names};
-  if (!groups.empty()) {
-    detail::check_length("groups", std::ssize(groups), rows());
-    for (const Eigen::Index row : chosen) part.groups.push_back(groups[detail::to_size(row)]);
-  }
-  return part;
-}
 
 }  // namespace hone

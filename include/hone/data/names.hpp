@@ -11,12 +11,14 @@
 #include <utility>
 
 #include <hone/support/error.hpp>
+#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-// Users' text as a message shows it: short, and on one line.
+// The user's text for an error message: quoted, cut short and on one line.
 inline std::string excerpt(std::string_view text) {
-  std::size_t end = std::min<std::size_t>(text.size(), 60);
+  constexpr std::size_t most_bytes = 60;
+  std::size_t end = std::min(text.size(), most_bytes);
   while (end > 0 && end < text.size() && (text[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
   std::string shown(text.substr(0, end));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
@@ -31,7 +33,7 @@ inline std::string excerpts(std::span<const std::string> names) {
   return names.size() > most_shown ? listed + "..." : listed;
 }
 
-// Drops what people vary in typing a name: ASCII case, and a space for an underscore. No locale is involved.
+// The loose form of a name ignores ASCII case, and takes an underscore for a space. No locale is involved.
 constexpr char loosen(char c) { return c == '_' ? ' ' : c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 inline bool equal_loosely(std::string_view a, std::string_view b) {
@@ -48,7 +50,7 @@ inline std::string loose_name(const std::string& text) {
   return name;
 }
 
-// No-break spaces and full-width letters, which pass for ASCII on a screen, as that.
+// Replaces no-break spaces and full-width letters by the ASCII characters that they look like.
 inline std::string plain_letters(const std::string& text) {
   std::string plain;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -66,7 +68,7 @@ inline std::string plain_letters(const std::string& text) {
   return plain;
 }
 
-// "Good" and "good." are far more often slips for "good" than classes of their own.
+// Also ignores a final period: "Good" and "good." are far more often typos for "good" than classes of their own.
 inline std::string loose_class_name(const std::string& text) {
   std::string name = plain_letters(text);
   if (name.ends_with('.')) name.pop_back();
@@ -92,14 +94,14 @@ class NameIndex {
 
   std::optional<Match> find(std::string_view name) const {
     if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
-    if (loose_.empty()) {  // seldom needed, so made late
+    if (loose_.empty()) {  // seldom needed, so built on first use
       for (std::size_t place = 0; place < names_.size(); ++place) enter(loose_, loose_form_(names_[place]), place);
     }
     const auto found = loose_.find(loose_form_(std::string(name)));
     return found == loose_.end() ? std::nullopt : std::optional(found->second);
   }
 
-  // Empty also where several match.
+  // Empty if no name matches, or more than one.
   std::optional<std::size_t> find_one(std::string_view name) const {
     const std::optional<Match> match = find(name);
     return match && !match->rival ? std::optional(match->place) : std::nullopt;
@@ -117,5 +119,11 @@ class NameIndex {
   std::unordered_map<std::string_view, Match> exact_;
   mutable std::unordered_map<std::string, Match> loose_;
 };
+
+// The code of a category, or NaN for an unseen one.
+inline double code_in(const NameIndex& levels, std::string_view level) {
+  const std::optional<std::size_t> place = levels.find_one(level);
+  return place ? to_double(*place) : not_a_number;
+}
 
 }  // namespace hone::detail

@@ -1,4 +1,4 @@
-// Dividing rows in two. Splitters do it, and so do models that stop early.
+// Splitting rows into a training set and a test set, for splitters and for models that stop early.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/linalg/eigen.hpp>
@@ -28,7 +27,7 @@ struct Split {
   bool operator==(const Split&) const = default;
 };
 
-// All that splitting needs to know of the data. It is a view.
+// What a splitter needs to know of the data. It is a view, and must not outlive the data.
 struct RowInfo {
   RowInfo(Eigen::Index rows, std::span<const double> row_labels = {}, std::span<const std::int64_t> row_groups = {})
       : count(rows), labels(row_labels), groups(row_groups) {}
@@ -43,14 +42,14 @@ struct RowInfo {
 
 namespace detail {
 
-template <class = OnUse>
-Rows row_range(Eigen::Index begin, Eigen::Index end) {
+// begin, begin + 1, ..., end - 1
+inline Rows row_range(Eigen::Index begin, Eigen::Index end) {
   Rows rows(to_size(end - begin));
   std::iota(rows.begin(), rows.end(), begin);
   return rows;
 }
 
-// Each row is written to both sides and kept on one, since a branch would be unpredictable.
+// Each row is written to both sides and only one side advances, which avoids an unpredictable branch.
 template <class Predicate>
 Split split_where(Eigen::Index rows, Predicate is_test) {
   std::vector<unsigned char> marks(to_size(rows));
@@ -70,8 +69,7 @@ Split split_where(Eigen::Index rows, Predicate is_test) {
 }
 
 // The rows of each class, with the classes in order of first appearance.
-template <class = OnUse>
-std::vector<Rows> rows_by_class(const RowInfo& rows) {
+inline std::vector<Rows> rows_by_class(const RowInfo& rows) {
   require(std::ssize(rows.labels) == rows.count, "stratifying needs a label for each of the {} rows, but there are {}",
           rows.count, rows.labels.size());
   const std::vector<double> classes = classes_of(rows.labels);
@@ -83,9 +81,8 @@ std::vector<Rows> rows_by_class(const RowInfo& rows) {
   return members;
 }
 
-// Those, or all the rows as one.
-template <class = OnUse>
-std::vector<Rows> strata_of(const RowInfo& rows, bool by_class) {
+// The strata to sample from: one for each class if `by_class`, and otherwise a single one with every row.
+inline std::vector<Rows> strata_of(const RowInfo& rows, bool by_class) {
   if (by_class) return rows_by_class(rows);
   std::vector<Rows> strata;
   strata.push_back(row_range(0, rows.count));
@@ -98,8 +95,7 @@ struct Grouping {
   Eigen::Index count;
 };
 
-template <class = OnUse>
-Grouping number_groups(const RowInfo& rows) {
+inline Grouping number_groups(const RowInfo& rows) {
   require(std::ssize(rows.groups) == rows.count,
           "splitting by group needs a group for each of the {} rows, but there are {}", rows.count, rows.groups.size());
   const auto key_of = [&](std::size_t row) {
@@ -119,7 +115,6 @@ struct HoldOut {
   bool stratify = false;
   std::uint64_t seed = 0;
 
-  template <class = OnUse>
   std::vector<Split> split(const RowInfo& rows) const {
     detail::check_between("HoldOut", "test_fraction", test_fraction, 0, 1);
     Rng rng(seed);
@@ -159,8 +154,7 @@ struct TrainAndTest {
   Dataset test;
 };
 
-template <class = OnUse>
-TrainAndTest train_test_split(const Dataset& data, const HoldOut& hold_out = {}) {
+inline TrainAndTest train_test_split(const Dataset& data, const HoldOut& hold_out = {}) {
   const Split split = hold_out.split(data).front();
   return {data.subset(split.train), data.subset(split.test)};
 }

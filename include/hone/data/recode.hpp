@@ -1,4 +1,4 @@
-// A code means nothing without its name. These restate one data set in the columns and codes of another.
+// Restates one data set in the columns and category codes of another, matching both by name.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/names.hpp>
 #include <hone/support/error.hpp>
@@ -20,23 +19,16 @@
 namespace hone {
 namespace detail {
 
-// Replaces each code by its entry in `table`. What is no code becomes missing.
+// Replaces each code by its entry in `table`. A value outside the table becomes missing.
 inline void translate_codes(std::span<double> codes, const std::vector<double>& table) {
   for (double& code : codes) {
     code = !is_nan(code) && code >= 0 && code < to_double(table.size()) ? table[to_size(code)] : not_a_number;
   }
 }
 
-// Missing for an unseen category.
-inline double code_in(const NameIndex& levels, std::string_view level) {
-  const std::optional<std::size_t> place = levels.find_one(level);
-  return place ? to_double(*place) : not_a_number;
-}
-
 // Gives the classes of `data` the labels that they have in `known`, and new classes the labels after those.
-// A slip such as "Good." stands for "good", unless `known` itself has classes that differ by no more than that.
-template <class = OnUse>
-void recode_classes(const std::vector<std::string>& known, Dataset& data) {
+// A typo such as "Good." stands for "good", unless `known` itself has classes that differ by no more than that.
+inline void recode_classes(const std::vector<std::string>& known, Dataset& data) {
   std::unordered_set<std::string> loose;
   for (const std::string& name : known) loose.insert(loose_class_name(name));
   const NameIndex index(known, loose_class_name);
@@ -52,8 +44,7 @@ void recode_classes(const std::vector<std::string>& known, Dataset& data) {
   data.class_names = std::move(names);
 }
 
-template <class = OnUse>
-void recode_cells(std::span<double> cells, const ColumnInfo& from, const ColumnInfo& to) {
+inline void recode_cells(std::span<double> cells, const ColumnInfo& from, const ColumnInfo& to) {
   if (from.levels == to.levels || std::ranges::all_of(cells, is_nan)) return;
   require(from.is_categorical() == to.is_categorical(),
           "column {} holds {}, but it held {} in training: read the file with read_csv_like", excerpt(from.name),
@@ -70,8 +61,8 @@ inline bool has_columns_of(const Dataset& first, const Dataset& data) {
   return first.columns.empty() || data.columns.empty() || first.columns == data.columns;
 }
 
-template <class = OnUse>
-Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data) {
+// The `x` of recode_like(first, data).
+inline Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data) {
   if (has_columns_of(first, data)) return data.x;
   check_described(data);
   std::vector<std::string> names;
@@ -107,8 +98,7 @@ concept HasLayout = std::same_as<decltype(M::layout), Dataset>;
 }  // namespace detail
 
 // The names and codes of `data`, without its rows.
-template <class = OnUse>
-Dataset layout_of(const Dataset& data) {
+inline Dataset layout_of(const Dataset& data) {
   return {.x = Eigen::MatrixXd(0, data.x.cols()),
           .columns = data.columns,
           .target_name = data.target_name,
@@ -117,8 +107,7 @@ Dataset layout_of(const Dataset& data) {
 
 // `data` with the columns of `first`, found by name, and with its codes. An unseen category is missing, and a new class
 // gets a new label.
-template <class = OnUse>
-Dataset recode_like(const Dataset& first, const Dataset& data) {
+inline Dataset recode_like(const Dataset& first, const Dataset& data) {
   Dataset recoded{.x = detail::recoded_x(first, data),
                   .y = data.y,
                   .weights = data.weights,

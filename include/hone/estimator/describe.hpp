@@ -1,4 +1,4 @@
-// An estimator or a step as its type and its settings, in text, for a journal to compare.
+// Describes an estimator or a step by its type and its settings. Journals store this text, so it must never change.
 #pragma once
 
 #include <algorithm>
@@ -21,7 +21,7 @@
 
 namespace hone::detail {
 
-// Long text keeps its start, and a hash of the whole. Journals store that, so it never changes.
+// Long text is cut to its start and a hash of the whole.
 inline std::string abridged(std::string text) {
   constexpr std::size_t longest = 200;
   if (text.size() <= longest) return text;
@@ -39,17 +39,21 @@ inline bool changes_no_score(std::string_view setting) {
   return std::ranges::find(names, setting) != std::end(names);
 }
 
-template <class T>
-Description describe_value(const T& value);
+inline Description describe_text(std::string_view text) { return {abridged(std::string(text))}; }
+inline Description describe_type(const std::type_info& type) { return describe_text(name_of(type)); }
+inline Description describe_number(fmt::format_args number) { return {fmt::vformat("{}", number)}; }
 
-// The name lists the items, so that one more or one fewer shows in an entry that both versions have.
+// A field without a known name is called by its place, from 1.
+inline void add_field(Description& whole, std::string_view name, std::size_t place, const Description& field) {
+  if (!changes_no_score(name)) whole.include(name.empty() ? fmt::format("field{}", place) : std::string(name), field);
+}
+
+// Its name lists the names of the items, so that a change of length shows in an entry that both versions have.
 class ListDescription {
  public:
-  template <class T>
-  void add(const T& item) {
-    const Description part = describe_value(item);
-    list_.name += (count_ > 0 ? ", " : "") + part.name;
-    for (const auto& [setting, value] : part.settings) list_.add(fmt::format("{}.{}", count_, setting), value);
+  void add(const Description& item) {
+    list_.name += (count_ > 0 ? ", " : "") + item.name;
+    for (const auto& [setting, value] : item.settings) list_.add(fmt::format("{}.{}", count_, setting), value);
     ++count_;
   }
 
@@ -61,12 +65,15 @@ class ListDescription {
 };
 
 template <class T>
+Description describe_value(const T& value);
+
+template <class T>
 Description describe_items(const T& items) {
   ListDescription list;
   if constexpr (requires { items.begin(); }) {
-    for (const auto& item : items) list.add<typename T::value_type>(item);
+    for (const auto& item : items) list.add(describe_value<typename T::value_type>(item));
   } else {
-    std::apply([&](const auto&... item) { (list.add(item), ...); }, items);
+    std::apply([&](const auto&... item) { (list.add(describe_value(item)), ...); }, items);
   }
   return std::move(list).finish();
 }
@@ -83,7 +90,7 @@ inline constexpr bool is_tuple<std::tuple<Ts...>> = true;
 template <class A, class B>
 inline constexpr bool is_tuple<std::pair<A, B>> = true;
 
-// A standard container. One that holds its own kind, as JSON does, may never end.
+// A standard container. One whose items have its own type, as JSON values do, could recurse for ever.
 template <class T>
 concept Container = requires(const T& items) {
   requires !std::same_as<typename T::value_type, T>;
@@ -93,10 +100,11 @@ concept Container = requires(const T& items) {
 
 template <class T>
 Description describe_struct(const T& value) {
-  Description described{abridged(name_of(typeid(T)))};
+  Description described = describe_type(typeid(T));
   if constexpr (field_count<T>() > 0) {
-    for_each_field(value, [&](const std::string& name, const auto& field) {
-      if (!changes_no_score(name)) described.include(name, describe_value(field));
+    std::size_t place = 0;
+    for_each_field(value, [&](std::string_view name, const auto& field) {
+      add_field(described, name, ++place, describe_value(field));
     });
   } else if constexpr (requires { value.cpp().value().append(""); }) {
     if (const auto text = value.cpp()) described.add("cpp", abridged(*text));
@@ -104,7 +112,7 @@ Description describe_struct(const T& value) {
   return described;
 }
 
-// A value that is no struct has its text as its name. What a pointer or a function holds is not looked at.
+// The name is the type of a struct, or the text of any other value. Pointers and functions are not followed.
 template <class T>
 Description describe_value([[maybe_unused]] const T& value) {
   if constexpr (requires {
@@ -112,13 +120,14 @@ Description describe_value([[maybe_unused]] const T& value) {
                 }) {
     return value.describe();
   } else if constexpr (std::same_as<T, const char*>) {
-    return {value == nullptr ? "null" : abridged(value)};
+    return describe_text(value == nullptr ? "null" : value);
   } else if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
-    return {"pointer"};
+    return describe_text("pointer");
   } else if constexpr (std::same_as<T, bool>) {
-    return {value ? "true" : "false"};
+    return describe_text(value ? "true" : "false");
   } else if constexpr (std::is_arithmetic_v<T>) {
-    return {fmt::format("{}", +value)};
+    const auto number = +value;  // a char counts as a number
+    return describe_number(fmt::make_format_args(number));
   } else if constexpr (std::is_enum_v<T>) {
     if constexpr (requires { std::string(to_string(value)); }) {
       return {std::string(to_string(value))};
@@ -126,9 +135,9 @@ Description describe_value([[maybe_unused]] const T& value) {
       return describe_value(static_cast<std::underlying_type_t<T>>(value));
     }
   } else if constexpr (std::same_as<T, std::string> || std::same_as<T, std::string_view>) {
-    return {abridged(std::string(value))};
+    return describe_text(value);
   } else if constexpr (std::same_as<T, Value>) {
-    return describe_value(value.text());
+    return describe_text(value.text());
   } else if constexpr (requires { value.generic_string(); }) {  // a path
     return describe_value(value.generic_string());
   } else if constexpr (requires {
@@ -140,13 +149,13 @@ Description describe_value([[maybe_unused]] const T& value) {
                          value.has_value();
                          *value;
                        }) {
-    return value.has_value() ? describe_value(*value) : Description{"none"};
+    return value.has_value() ? describe_value(*value) : describe_text("none");
   } else if constexpr (is_variant<T>) {
     return std::visit([](const auto& chosen) { return describe_value(chosen); }, value);
   } else if constexpr (requires {
                          typename T::PlainObject;
                          std::span(value.data(), 0U);
-                       }) {  // one of Eigen's
+                       }) {  // an Eigen matrix or array
     return describe_items(std::span(value.data(), to_size(value.size())));
   } else if constexpr (is_tuple<T> || Container<T>) {
     return describe_items(value);
@@ -155,11 +164,10 @@ Description describe_value([[maybe_unused]] const T& value) {
   }
 }
 
-// For a type that is nothing but its `steps`, whose own types need not be in its name.
-template <class... Steps>
-Description describe_steps(std::string name, const std::tuple<Steps...>& steps) {
-  Description described{std::move(name)};
-  described.include("steps", describe_value(steps));
+// For a composition such as a Pipeline. The types of its steps are left out of its name, since `steps` has them.
+inline Description describe_steps(const char* name, const Description& steps) {
+  Description described{name};
+  described.include("steps", steps);
   return described;
 }
 

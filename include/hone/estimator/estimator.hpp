@@ -1,4 +1,4 @@
-// What hone asks of anything that learns from a Dataset. There is no base class.
+// The concepts of an estimator and of its fitted model, and `fit`, which accepts any estimator.
 #pragma once
 
 #include <concepts>
@@ -31,7 +31,7 @@ concept GivesProbabilities = requires(const M& model, const Eigen::MatrixXd& x) 
   { model.probabilities(x) } -> std::convertible_to<Eigen::MatrixXd>;
 };
 
-// Likewise, except that two classes may share one column, which rises with the higher label.
+// A column for each class, or with two classes a single column that rises with the higher label.
 template <class M>
 concept GivesDecisionValues = requires(const M& model, const Eigen::MatrixXd& x) {
   { model.decision_values(x) } -> std::convertible_to<Eigen::MatrixXd>;
@@ -47,7 +47,7 @@ concept FitsWeights = requires(const E& estimator, const Eigen::MatrixXd& x, con
   { estimator.fit(x, values, values) } -> FittedModel;
 };
 
-// For estimators that need the kinds of the columns, or the groups. They answer for the weights too.
+// For estimators that need the kinds of the columns, or the groups. They must use the weights too.
 template <class E>
 concept FitsDataset = requires(const E& estimator, const Dataset& data) {
   { estimator.fit(data) } -> FittedModel;
@@ -74,13 +74,13 @@ concept TakesWeights = (FitsWeights<E> || FitsDataset<E> || SharesWork<E>) && !r
 template <class E>
 concept TakesCategories = !requires { requires !E::takes_categories; };
 
-// For each row, what a model fitted on all the others says of it.
+// Leave-one-out predictions: for each row, that of a model fitted on all the other rows.
 struct LeftOut {
   Eigen::VectorXd predicted{};
   Eigen::MatrixXd probabilities{};  // optional; a column for each class of the whole data set
 };
 
-// For estimators that can find that without a fit for each row. If it throws, the rows are fitted one by one.
+// For estimators with a shortcut to those. If it throws, a model is fitted for each row after all.
 template <class E>
 concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedWork& shared) {
   { estimator.leave_one_out(data, shared) } -> std::same_as<LeftOut>;
@@ -88,11 +88,12 @@ concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedW
 
 namespace detail {
 
-// None for regression.
+// The distinct labels for classification, and none for regression.
 inline std::vector<double> classes_for(TaskKind task, const Eigen::VectorXd& y) {
   return task == TaskKind::classification ? classes_of(as_span(y)) : std::vector<double>{};
 }
 
+// Whether E has a `fit` that takes the right arguments, whatever it returns.
 template <class E>
 concept FitsToAnything =
     requires(E& estimator, const Dataset& data) { estimator.fit(data.x, data.y); } ||
@@ -112,6 +113,7 @@ constexpr bool explain_estimator() {
   return Estimator<E>;
 }
 
+// Refuses a column of more than two categories, on behalf of an `owner` that needs numbers.
 inline void check_encoded(std::string_view owner, const Dataset& data) {
   for (const ColumnInfo& column : data.columns) {
     if (!column.needs_encoding()) continue;
@@ -122,7 +124,7 @@ inline void check_encoded(std::string_view owner, const Dataset& data) {
   }
 }
 
-// Whatever the estimator's settings, and whichever rows it is given.
+// Refuses weights or categorical columns that no estimator of this type can use.
 template <Estimator E>
 void check_takes(const Dataset& data) {
   require(data.weights.size() == 0 || TakesWeights<E>,
@@ -130,7 +132,7 @@ void check_takes(const Dataset& data) {
   if constexpr (!TakesCategories<E>) check_encoded("the estimator", data);
 }
 
-// For a model that is shown only rows of the same data set, as in a fold, and so needs no copy of its names.
+// hone::fit without the copy of names and codes, which a model that stays within one data set, as in a fold, can spare.
 template <Estimator E>
 auto fit_without_layout(const E& estimator, const Dataset& data, SharedWork& shared) {
   check_takes<E>(data);

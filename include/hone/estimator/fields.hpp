@@ -1,7 +1,8 @@
-// The names and values of a plain struct's fields, and the name of a type, found without help from its author.
+// The names and values of a plain struct's fields, found by reflection. The declaration of an estimator or step is thus
+// the only list of its settings, from which its fingerprint and its C++ source both follow.
 #pragma once
 
-#include <algorithm>
+#include <array>
 #include <concepts>
 #include <cstddef>
 #include <cstdlib>
@@ -17,11 +18,9 @@
 #include <cxxabi.h>
 #endif
 
-#include <hone/support/fmt.hpp>
-
 namespace hone::detail {
 
-// GCC and Clang mangle names alike. What their standard libraries and demanglers do differently is taken out.
+// The name of a type, spelt the same by GCC and Clang with either standard library. Journals store it.
 inline std::string name_of(const std::type_info& type) {
   std::string name = type.name();
 #if __has_include(<cxxabi.h>)
@@ -38,7 +37,7 @@ inline std::string name_of(const std::type_info& type) {
 
 inline constexpr std::size_t most_fields = 24;
 
-// Initialisers, for asking what a struct can be made from. They are never evaluated.
+// Stand-ins that convert to the type of a field, to test which initialisers a struct accepts. They are never evaluated.
 struct AnyField {
   template <class T>
     requires(!std::is_union_v<T>)
@@ -61,8 +60,9 @@ struct AnyBaseOf {
 template <std::size_t>
 using FieldAt = AnyField;
 
-// The most initialisers that T takes, if that is surely the number of its fields, and otherwise 0. Braces count each
-// element of an array and parentheses do not, and an empty pair of braces finds a field that takes no AnyField.
+// The most initialisers that T accepts. That is its number of fields, except in these cases, which give 0: a base class
+// takes an initialiser too; a further field may accept only `{}`; an array takes one for each element within braces,
+// though not within parentheses; and a structured binding cannot take an anonymous union apart.
 template <class T, std::size_t... I>
 constexpr std::size_t count_fields(std::index_sequence<I...> /*places*/) {
   constexpr std::size_t count = sizeof...(I);
@@ -81,7 +81,7 @@ constexpr std::size_t count_fields(std::index_sequence<I...> /*places*/) {
   }
 }
 
-// 0 for what a structured binding cannot take apart.
+// 0 unless T is a struct of public fields, with no constructor, base class or array.
 template <class T>
 constexpr std::size_t field_count() {
   if constexpr (std::is_aggregate_v<T> && std::is_class_v<T> && !std::is_empty_v<T> &&
@@ -94,10 +94,11 @@ constexpr std::size_t field_count() {
 
 // Calls `use` with all the fields. C++20 has no structured binding of any length, so each length is written out.
 template <class T, class Use>
-constexpr auto with_fields(const T& value, Use use) {
+constexpr auto with_fields(T& value, Use use) {
+  constexpr std::size_t fields = field_count<std::remove_const_t<T>>();
   // clang-format off
 #define HONE_FIELDS(count, ...) \
-  if constexpr (field_count<T>() == (count)) { const auto& [__VA_ARGS__] = value; return use(__VA_ARGS__); }
+  if constexpr (fields == (count)) { auto& [__VA_ARGS__] = value; return use(__VA_ARGS__); }
   HONE_FIELDS(1, a)
   HONE_FIELDS(2, a, b)
   HONE_FIELDS(3, a, b, c)
@@ -126,8 +127,8 @@ constexpr auto with_fields(const T& value, Use use) {
   // clang-format on
 }
 
-// A field's name shows where the compiler spells its address as a template argument. That takes an object of static
-// storage, which is never constructed.
+// A compiler spells out a function's template arguments in its signature, and the address of a field as `&object.name`.
+// That takes an object of static storage, whose value need never be constructed.
 template <class T>
 union Unconstructed {
   Unconstructed() {}   // NOLINT(modernize-use-equals-default): that would construct the value
@@ -142,41 +143,62 @@ struct FieldAddress {
   const volatile void* address;
 };
 
-template <class T, std::size_t I>
-constexpr FieldAddress address_of_field() {
+template <class T>
+constexpr auto field_addresses() {
   return with_fields(specimen<T>.value, [](const auto&... fields) {
-    const FieldAddress all[]{{static_cast<const volatile void*>(std::addressof(fields))}...};
-    return all[I];
+    return std::array{FieldAddress{static_cast<const volatile void*>(std::addressof(fields))}...};
   });
 }
 
 template <FieldAddress Field>  // Clang spells only the parameters that have a name
 const char* signature_with() {
-#ifdef __GNUC__
+#if defined(__GNUC__) || defined(__clang__)
   return __PRETTY_FUNCTION__;
+#elif defined(_MSC_VER)
+  return __FUNCSIG__;
 #else
   return "";
 #endif
 }
 
-// Its place, from 1, if the compiler does not tell, as for a bit field.
+// Empty if a field has no constant address, as with a bit field or a reference.
 template <class T, std::size_t I>
-std::string field_name() {
-  std::string_view text;
-  if constexpr (requires { signature_with<address_of_field<T, I>()>(); })
-    text = signature_with<address_of_field<T, I>()>();
-  text = text.substr(0, text.find_last_not_of(")}]") + 1);
-  text.remove_prefix(text.find_last_of(".:") + 1);
-  return text.empty() ? fmt::format("field{}", I + 1) : std::string(text);
+const char* field_signature() {
+  if constexpr (requires { signature_with<field_addresses<T>()[I]>(); }) {
+    return signature_with<field_addresses<T>()[I]>();
+  } else {
+    return "";
+  }
 }
 
-// Calls visit(name, field) for each, if T is a struct of public fields with no base class and no array.
+// A signature ends in `::name)}]` with GCC, in `.name}]` with Clang and in `->name}>(void)` with MSVC.
+inline std::string_view last_name_in(std::string_view signature) {
+  if (constexpr std::string_view call = "(void)"; signature.ends_with(call)) signature.remove_suffix(call.size());
+  signature = signature.substr(0, signature.find_last_not_of(")}]> ") + 1);
+  return signature.substr(signature.find_last_of(".:>") + 1);
+}
+
+struct KnownFields {
+  int first;
+  double second;
+};
+
+// Empty if unknown. The spelling of signatures is not standard, so it is trusted only if it names known fields rightly.
+inline std::string_view field_name(const char* signature) {
+  static const bool trusted = last_name_in(field_signature<KnownFields, 0>()) == "first" &&
+                              last_name_in(field_signature<KnownFields, 1>()) == "second";
+  return trusted ? last_name_in(signature) : std::string_view();
+}
+
+// Calls visit(name, field) for each field in order, or never if field_count is 0. The name is empty where the compiler
+// does not give it. The fields can be assigned to, unless `value` is const.
 template <class T, class Visit>
-void for_each_field([[maybe_unused]] const T& value, [[maybe_unused]] Visit visit) {
-  if constexpr (field_count<T>() > 0) {
+void for_each_field([[maybe_unused]] T& value, [[maybe_unused]] Visit visit) {
+  using Struct = std::remove_const_t<T>;
+  if constexpr (field_count<Struct>() > 0) {
     [&]<std::size_t... I>(std::index_sequence<I...>) {
-      with_fields(value, [&](const auto&... fields) { (visit(field_name<T, I>(), fields), ...); });
-    }(std::make_index_sequence<field_count<T>()>{});
+      with_fields(value, [&](auto&... fields) { (visit(field_name(field_signature<Struct, I>()), fields), ...); });
+    }(std::make_index_sequence<field_count<Struct>()>{});
   }
 }
 

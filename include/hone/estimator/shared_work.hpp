@@ -1,3 +1,4 @@
+// A cache for each fold, in which the candidates of a search share work such as a kernel matrix.
 #pragma once
 
 #include <algorithm>
@@ -14,8 +15,6 @@
 #include <typeindex>
 #include <utility>
 #include <vector>
-
-#include <hone/core/on_use.hpp>
 
 namespace hone {
 
@@ -47,13 +46,14 @@ struct GridLine {
 // What candidates have in common on one fold. Safe to use from several threads.
 class SharedWork {
  public:
-  SharedWork() = default;  // keeps nothing
+  SharedWork();  // keeps nothing
 
   // `grid` holds a std::vector of the candidates, if they are known in advance.
   explicit SharedWork(std::shared_ptr<ByteBudget> budget, std::shared_ptr<const std::any> grid = {})
       : budget_(std::move(budget)), grid_(std::move(grid)) {}
+  ~SharedWork();
 
-  // The value of its type under `key`. It is made on first use, and made afresh each time if `bytes` do not fit the
+  // The value of this type under `key`. It is made on first use, and made afresh each time if `bytes` do not fit the
   // budget. So it must depend on the fold and the key alone, or scores would depend on the order of trials.
   template <std::invocable Make, class Value = std::invoke_result_t<Make>>
   std::shared_ptr<const Value> get(std::uint64_t key, std::size_t bytes, Make make) {
@@ -80,7 +80,6 @@ class SharedWork {
 
   // A store on the same budget with keys of its own: for work on data derived from the fold, or done by a model.
   // Null if this one keeps nothing.
-  template <class = OnUse>
   std::shared_ptr<SharedWork> branch(std::uint64_t key) {
     struct Branch {
       std::shared_ptr<SharedWork> store;
@@ -97,6 +96,7 @@ class SharedWork {
     return candidates == nullptr ? std::span<const E>() : *candidates;
   }
 
+  // The candidates of the grid that equal this one in everything but `field`.
   template <std::equality_comparable E, class Field>
   GridLine<Field> line_through(E candidate, Field E::* field) const {
     GridLine<Field> line;
@@ -120,7 +120,7 @@ class SharedWork {
     std::size_t bytes = 0;
   };
 
-  template <class = OnUse>
+  // Null if the key is new and the budget cannot pay for it.
   Entry* find_or_reserve(const Key& key, std::size_t bytes) {
     const std::scoped_lock lock(mutex_);
     if (const auto found = entries_.find(key); found != entries_.end()) return &found->second;

@@ -171,7 +171,7 @@ struct Chain {
     return detail::fit_chain(active(), data, detail::Output::wanted);
   }
   CppText cpp() const { return detail::spell_as_one(active()); }
-  Description describe() const { return detail::describe_steps("hone::Chain", steps); }
+  Description describe() const { return detail::describe_steps("hone::Chain", detail::describe_value(steps)); }
 
  private:
   detail::StepList active() const { return std::apply(detail::flatten<Parts...>, steps); }
@@ -197,7 +197,7 @@ struct FeatureUnion {
     return detail::fit_union(active(), data, detail::Output::wanted);
   }
 
-  Description describe() const { return detail::describe_steps("hone::FeatureUnion", steps); }
+  Description describe() const { return detail::describe_steps("hone::FeatureUnion", detail::describe_value(steps)); }
 
   CppText cpp() const {
     std::vector<CppText> texts;

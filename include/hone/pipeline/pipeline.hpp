@@ -114,7 +114,7 @@ struct Pipeline {
   // The steps that are switched on, and the estimator.
   std::size_t length() const { return transformers().size() + 1; }
 
-  Description describe() const { return detail::describe_steps("hone::Pipeline", steps); }
+  Description describe() const { return detail::describe_steps("hone::Pipeline", detail::describe_value(steps)); }
 
   CppText cpp() const {
     std::vector<CppText> texts = detail::spell_each(transformers());

@@ -13,11 +13,11 @@
 
 #include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/describe.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
-#include <hone/pipeline/cpp_text.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {

@@ -1,4 +1,4 @@
-// What the text of one cell says: a number, in either convention, or that it is missing.
+// Parses the text of one cell: a number, with a decimal point or comma, or a missing value.
 #pragma once
 
 #include <algorithm>
@@ -15,7 +15,6 @@
 #include <sstream>
 #endif
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/names.hpp>
 #include <hone/support/numeric.hpp>
 
@@ -33,7 +32,7 @@ inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-[[gnu::noinline]] inline std::string_view strip_blanks(std::string_view text) {
+inline std::string_view strip_blanks(std::string_view text) {
   for (std::size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view blank : {std::string_view(" "), std::string_view("\t"), no_break_space}) {
@@ -44,15 +43,14 @@ inline bool skip_prefix(std::string_view& text, std::string_view prefix) {
   return text;
 }
 
-// The same, quickly where there is nothing to strip.
+// strip_blanks, with a fast path for the usual cell that has none.
 inline std::string_view trim_blanks(std::string_view text) {
   const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
   return text.empty() || (is_plain(text.front()) && is_plain(text.back())) ? text : strip_blanks(text);
 }
 
 // "none" and the dashes are real answers in a column of text, so they mean missing only among numbers.
-template <class = OnUse>
-bool is_usual_missing(std::string_view text, bool among_numbers) {
+inline bool is_usual_missing(std::string_view text, bool among_numbers) {
   static constexpr std::string_view anywhere[]{"",    "na",   "n/a",  "n.a.", "#n/a", "<na>",
                                                "nan", "-nan", "null", "\\n",  "?"};
   static constexpr std::string_view numeric[]{"none", "nil", "missing", "-", "--", ".", "\xE2\x80\x93", "\xE2\x80\x94"};
@@ -60,8 +58,8 @@ bool is_usual_missing(std::string_view text, bool among_numbers) {
   return std::ranges::any_of(anywhere, matches) || (among_numbers && std::ranges::any_of(numeric, matches));
 }
 
-// The common case, quickly, or else NaN. Up to 15 digits and their power of ten are exact doubles, so one division
-// rounds right.
+// The fast path for a number such as -12.5, and NaN for any other text. Up to 15 digits and their power of ten are
+// exact doubles, so one division rounds correctly.
 inline double parse_short_decimal(std::string_view text) {
   static constexpr std::array powers{1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
   if (text.empty() || text.size() > powers.size() || !is_digit(text.back())) return not_a_number;
@@ -147,7 +145,7 @@ inline std::optional<double> parse_number(std::string_view text, char decimal) {
 
 inline bool is_number(std::string_view text) { return parse_number(text, '.') || parse_number(text, ','); }
 
-// The digits of a number's whole part, which a double may round. None if it has an exponent, and so is rounded already.
+// The digits of a number's integer part, which a double may round. Empty if it has an exponent, as it is then inexact.
 inline std::string whole_digits(std::string_view number, char decimal) {
   std::string digits;
   if (number.find_first_of("eE") != std::string_view::npos) return digits;
@@ -157,9 +155,8 @@ inline std::string whole_digits(std::string_view number, char decimal) {
   return digits;
 }
 
-// Such as $5, 12% or (3.50). Taking these for categories would be a silent mistake.
-template <class = OnUse>
-bool is_decorated_number(std::string_view text) {
+// A number with a currency sign, a percent sign or brackets: $5, 12% or (3.50). These must not pass for categories.
+inline bool is_decorated_number(std::string_view text) {
   std::string bare;
   while (!text.empty()) {
     constexpr std::array signs{"$", "%", "(", ")", "\xE2\x82\xAC", "\xC2\xA3", "\xC2\xA5", "\xE2\x82\xB9"};

@@ -11,7 +11,6 @@
 #include <unordered_set>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/csv/cell.hpp>
 #include <hone/data/csv/table.hpp>
 #include <hone/data/names.hpp>
@@ -30,10 +29,9 @@ struct CsvColumn {
   std::vector<std::string> levels{};  // if given, they keep their codes
   bool accepts_new_levels = true;     // if not, a new level is read as missing
   bool is_target = false;
-  bool forgiving = false;  // a cell that cannot be read as a number is missing, and no error
+  bool lenient = false;  // a cell that cannot be read as a number is missing, and no error
 };
 
-template <class = OnUse>
 class CsvColumnReader {
  public:
   CsvColumnReader(const CsvTable& table, std::optional<char> decimal) : table_(&table), decimal_(decimal) {}
@@ -63,29 +61,31 @@ class CsvColumnReader {
       try {
         finish_numbers(columns[i], surveys[i], file);
       } catch (const Error&) {
-        if (!columns[i].forgiving) throw;
+        if (!columns[i].lenient) throw;
         std::ranges::fill(columns[i].values, not_a_number);
       }
     }
   }
 
  private:
+  // What a first pass over a column has seen.
   struct Survey {
     std::size_t numbers = 0;
     std::size_t words = 0;
-    // The first row of each sort.
+    // The first row with each kind of cell.
     std::optional<std::size_t> word;
     std::optional<std::size_t> only_point;  // 1.5
     std::optional<std::size_t> only_comma;  // 1,5
     std::optional<std::size_t> either;      // 1.234 or 1,234
   };
 
+  // The decimal marks that the file's numbers use beyond doubt.
   struct Marks {
     bool point = false;
     bool comma = false;
   };
 
-  // For most cells: a short number that can tell nothing new about the decimal mark.
+  // The fast path, for a short number that says nothing new about the decimal mark. False for any other cell.
   bool take_plain_number(std::string_view text, double& value, Survey& survey) const {
     value = parse_short_decimal(text);
     if (is_nan(value) || table_->has_own_missing()) return false;
@@ -111,9 +111,9 @@ class CsvColumnReader {
     }
   }
 
-  // A column of numbers stays `detected`, as they may yet prove to be identifiers.
+  // Decides whether a column with words is categorical. One of numbers stays `detected`: they may be identifiers.
   void settle_kind(CsvColumn& column, const Survey& survey) const {
-    if (!survey.word || column.forgiving) return;
+    if (!survey.word || column.lenient) return;
     if (column.kind == ColumnKind::numbers) table_->reject(*survey.word, column.index, "is not a finite number");
     if (survey.numbers >= survey.words || is_decorated_number(table_->cell(*survey.word, column.index))) {
       table_->reject(*survey.word, column.index,
@@ -137,7 +137,7 @@ class CsvColumnReader {
     }
   }
 
-  // Whole numbers from 2^53 on, where a double has gaps.
+  // Integers from 2^53 on, which a double cannot all hold.
   struct LongNumbers {
     bool any = false;
     std::optional<std::size_t> merged;  // the first row that rounds to the same double as another number
@@ -164,7 +164,7 @@ class CsvColumnReader {
     return distinct.size() <= std::max(few, column.values.size() / 2);
   }
 
-  // A column's own cells decide, then those of the other columns.
+  // The column's own cells decide its decimal mark if they can, and otherwise the other columns do.
   char decimal_mark(const CsvColumn& column, const Survey& survey, const Marks& file) const {
     if (survey.only_point && survey.only_comma) {
       table_->reject(std::max(*survey.only_point, *survey.only_comma), column.index,

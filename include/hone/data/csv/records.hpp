@@ -12,31 +12,31 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/csv/cell.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone::detail {
 
-// Cells are unquoted and trimmed. The records that are not blank are numbered first, so that a search for the table
-// meets only those. The blank ones follow, and have no cells.
+// The cells of a text, unquoted and trimmed. Records from 0 to size() have content. Blank records are numbered after
+// them, up to size_with_blanks(), and have no cells.
 class CsvRecords {
  public:
   static constexpr std::size_t max_bytes = std::numeric_limits<std::uint32_t>::max() - 1;
 
-  template <class = OnUse>
   CsvRecords(std::string text, char delimiter, std::size_t skipped_lines)
       : text_(std::move(text)), delimiter_(delimiter) {
     while (line_ <= skipped_lines && at_ < text_.size()) {
       if (!skip_line_end()) ++at_;
     }
+    // The number of cells is extrapolated from the start of the text, so that their vector seldom has to grow.
     constexpr std::size_t sample_bytes = 1 << 16;
+    constexpr double headroom = 1.125;
     const std::size_t start = at_;
     while (at_ < std::min(text_.size(), start + sample_bytes)) read_record();
     if (at_ < text_.size()) {
       const double samples_left = to_double(text_.size() - at_) / to_double(at_ - start);
-      cells_.reserve(to_size(to_double(cells_.size()) * (1 + samples_left) * 9 / 8));
+      cells_.reserve(to_size(to_double(cells_.size()) * (1 + samples_left) * headroom));
     }
     prefer_huge_pages(cells_.data(), cells_.capacity() * sizeof(Extent));
     while (at_ < text_.size()) read_record();
@@ -65,7 +65,7 @@ class CsvRecords {
     return used;
   }
 
-  // The first fault of quoting, or nothing. It is not thrown, as it may only show that the delimiter is another.
+  // The first quoting error, if any. It is not thrown here, since it may only mean that the delimiter is wrong.
   const std::string& fault() const { return fault_; }
 
  private:
@@ -74,7 +74,7 @@ class CsvRecords {
     std::uint32_t size;
   };
 
-  // The text holds no NUL but the one that ends it.
+  // read_records refuses NUL bytes, so the only one is the terminator of the string.
   bool ends_cell(char c) const {
     return c == delimiter_ || (static_cast<unsigned char>(c) <= '\r' && (c == '\n' || c == '\r' || c == '\0'));
   }
@@ -92,7 +92,6 @@ class CsvRecords {
     while ((text_[at_] == ' ' || text_[at_] == '\t') && text_[at_] != delimiter_) ++at_;
   }
 
-  template <class = OnUse>
   void read_record() {
     const std::size_t first_line = line_;
     bool blank = true;
@@ -163,11 +162,11 @@ class CsvRecords {
   std::string fault_;
 };
 
-// The delimiter that gives the most of the first records one width. A comma comes last, as it also stands in numbers.
-template <class = OnUse>
-char find_delimiter(std::string_view text, std::size_t skipped_lines) {
+// The delimiter under which most of the first records have the same width. A comma loses ties, since numbers hold it.
+inline char find_delimiter(std::string_view text, std::size_t skipped_lines) {
   constexpr std::size_t sample_bytes = 1 << 20;
   constexpr std::size_t sample_lines = 200;
+  constexpr double quoting_penalty = 0.75;
   std::size_t end = 0;
   for (std::size_t lines = 0; end < std::min(text.size(), sample_bytes) && lines < skipped_lines + sample_lines;
        ++end) {
@@ -186,7 +185,8 @@ char find_delimiter(std::string_view text, std::size_t skipped_lines) {
       agreeing = std::max(agreeing, ++counts[records.width(record)]);
     }
     // Cutting a record at all counts too, so that a ragged file is reported in terms of its real delimiter.
-    const double share = (cut + agreeing) / to_double(records.size() + 1) * (records.fault().empty() ? 1 : 0.75);
+    const double share =
+        (cut + agreeing) / to_double(records.size() + 1) * (records.fault().empty() ? 1 : quoting_penalty);
     if (share > best_share) {
       best = delimiter;
       best_share = share;
@@ -195,8 +195,7 @@ char find_delimiter(std::string_view text, std::size_t skipped_lines) {
   return best;
 }
 
-template <class = OnUse>
-CsvRecords read_records(std::string text, std::optional<char> delimiter, std::size_t skipped_lines) {
+inline CsvRecords read_records(std::string text, std::optional<char> delimiter, std::size_t skipped_lines) {
   require(text.find('\0') == std::string::npos,
           "it holds NUL bytes, as UTF-16 text and workbooks do: save it as CSV in UTF-8");
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);

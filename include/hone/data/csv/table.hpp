@@ -10,10 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/csv/cell.hpp>
-#include <hone/data/csv/options.hpp>
 #include <hone/data/csv/records.hpp>
+#include <hone/data/csv_options.hpp>
 #include <hone/data/names.hpp>
 #include <hone/support/error.hpp>
 
@@ -22,7 +21,6 @@ namespace hone::detail {
 class CsvTable {
  public:
   // A record that holds `known_name` is the header.
-  template <class = OnUse>
   CsvTable(CsvRecords records, const CsvOptions& options, std::string_view known_name)
       : records_(std::move(records)), missing_(options.missing) {
     const std::size_t top = find_top(options, known_name);
@@ -30,7 +28,7 @@ class CsvTable {
     for (std::size_t record = top + has_header_; record < records_.size(); ++record) rows_.push_back(record);
     name_columns(top);
     check_widths(top);
-    // A blank row has no target, weight or group to learn from. In a file to predict on, it is owed its answer.
+    // A blank row is useless for training, but in a file to predict on it must keep its line in the output.
     if (!options.target && !options.weights && !options.groups) add_blank_rows(top);
     require(!rows_.empty(), "it has a header and no rows");
   }
@@ -44,10 +42,9 @@ class CsvTable {
   const std::string& name(std::size_t column) const { return names_[column]; }
   std::string_view cell(std::size_t row, std::size_t column) const { return records_.cell(rows_[row], column); }
 
-  // Blank margins, and the row numbers that R and pandas write first, under a blank name.
+  // True for a blank column, and for the unnamed first column in which R and pandas write row numbers.
   bool is_margin(std::size_t column) const { return margins_[column]; }
 
-  template <class = OnUse>
   bool is_missing(std::string_view text, bool among_numbers) const {
     if (!missing_) return is_usual_missing(text, among_numbers);
     return text.empty() || std::ranges::find(*missing_, text) != missing_->end();
@@ -65,7 +62,6 @@ class CsvTable {
          excerpt(cell(row, column)), why);
   }
 
-  template <class = OnUse>
   std::optional<std::size_t> find(std::string_view wanted) const {
     const auto match = index_->find(trim_blanks(wanted));
     if (!match) return std::nullopt;
@@ -74,7 +70,6 @@ class CsvTable {
     return match->place;
   }
 
-  template <class = OnUse>
   std::size_t locate(const ColumnKey& key) const {
     if (key.position) {
       const std::ptrdiff_t place = *key.position + (*key.position < 0 ? to_index(columns()) : 0);
@@ -111,7 +106,6 @@ class CsvTable {
   }
 
   // The first record of the table. Records above it are skipped only if they cannot be rows of it.
-  template <class = OnUse>
   std::size_t find_top(const CsvOptions& options, std::string_view known_name) const {
     std::vector<std::size_t> widths(sample_end());
     for (std::size_t record = 0; record < sample_end(); ++record) widths[record] = records_.used_width(record);
@@ -135,7 +129,7 @@ class CsvTable {
     return top;
   }
 
-  // Whether the next record of more than one cell is all words, where the last record has a number.
+  // Whether a header follows: the next record with several cells has no number, while the last record has one.
   bool has_names_below(std::size_t record) const {
     while (record < sample_end() && filled_cells(record) == 1) ++record;
     return record < sample_end() && count_numbers(record) == 0 && count_numbers(records_.size() - 1) > 0;
@@ -149,7 +143,6 @@ class CsvTable {
     return numbers;
   }
 
-  template <class = OnUse>
   bool is_word_above_numbers(std::size_t top, std::size_t column) const {
     if (const auto text = records_.cell(top, column); is_number(text) || is_missing(text, true)) return false;
     bool any_number = false;
@@ -162,7 +155,6 @@ class CsvTable {
     return any_number;
   }
 
-  template <class = OnUse>
   bool is_header(std::size_t top, bool names_expected) const {
     bool word_above_numbers = false;
     bool counts_up = records_.width(top) > 2;  // as pandas names columns
@@ -181,7 +173,6 @@ class CsvTable {
     return std::ranges::all_of(rows_, [&](std::size_t record) { return records_.cell(record, column).empty(); });
   }
 
-  template <class = OnUse>
   void name_columns(std::size_t top) {
     const auto given = [&](std::size_t column) { return has_header_ ? records_.cell(top, column) : ""; };
     std::size_t width = records_.width(top);

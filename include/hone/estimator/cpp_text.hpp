@@ -1,29 +1,30 @@
-// Spells values as C++ expressions that give them back exactly.
+// Writes a value as a C++ expression that rebuilds it exactly. Pipelines also tell equal steps by this text.
 #pragma once
 
 #include <concepts>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
-#include <hone/support/error.hpp>
+#include <hone/estimator/fields.hpp>
+#include <hone/support/fmt.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone {
 
-// An expression, or nothing for a value that cannot spell itself or one of its parts.
+// An expression, or nothing if the value or a part of it cannot be written as C++.
 using CppText = std::optional<std::string>;
 
-// A type spells itself by a member `CppText cpp() const`, or by `to_cpp(value)` beside it, with every setting.
+// A struct needs a member `CppText cpp() const`, or a function `to_cpp(value)` in its namespace. See cpp_struct.
 template <class T>
 CppText cpp_of([[maybe_unused]] const T& value);
 
 namespace detail {
 
-// All but plain ASCII is escaped, so that no text can end the literal or its line.
+// A string literal. All but plain ASCII is escaped, so that no text can end the literal or its line.
 inline std::string cpp_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char letter : text) {
@@ -42,30 +43,56 @@ inline std::string cpp_number(double value) {
 }
 
 // TYPE{a, b, c}
-inline CppText cpp_braces(std::string_view type, const std::vector<CppText>& items, std::string_view between = ", ") {
+inline CppText cpp_braces(std::string_view type, const std::vector<CppText>& items) {
   std::string text = std::string(type) + '{';
   for (const CppText& item : items) {
     if (!item) return std::nullopt;
-    if (&item != items.data()) text += between;
+    if (&item != items.data()) text += ", ";
     text += *item;
   }
   return text + '}';
 }
 
+// `.name = value`, or the value alone if the name is empty.
+inline CppText cpp_designated(std::string_view name, CppText value) {
+  if (value && !name.empty()) value = fmt::format(".{} = {}", name, *value);
+  return value;
+}
+
+// A designated initialiser is easier to read, but a class template cannot deduce its arguments from one.
+enum class Initialiser { designated, positional };
+
+// TYPE{...} with every field. Where the compiler does not give their names, the initialiser is positional.
+template <class T>
+CppText cpp_aggregate(std::string_view type, const T& value, Initialiser style) {
+  static_assert(std::is_empty_v<T> || field_count<T>() > 0,
+                "hone::cpp_struct reads only a struct of up to 24 public fields, with no constructor, base class or C "
+                "array. List the fields instead: cpp_struct(\"Clip\", {{\"limit\", limit}}).");
+  std::vector<CppText> items;
+  for_each_field(value, [&](std::string_view name, const auto& field) {
+    items.push_back(cpp_designated(style == Initialiser::designated ? name : "", cpp_of(field)));
+  });
+  return cpp_braces(type, items);
+}
+
 }  // namespace detail
 
-// A designated initialiser: cpp_struct("Clip", {{"low", low}, {"high", high}}) gives Clip{.low = 0.0, .high = 1.0}.
+// A plain struct with all its fields: cpp_struct("Clip", *this) gives Clip{.low = 0.0, .high = 1.0}.
+template <class T>
+  requires std::is_class_v<T>
+CppText cpp_struct(std::string_view type, const T& value) {
+  return detail::cpp_aggregate(type, value, detail::Initialiser::designated);
+}
+
 struct CppField {
   template <class T>
-  CppField(std::string_view name, const T& value) : text(cpp_of(value)) {
-    if (text) text = fmt::format(".{} = {}", name, *text);
-  }
+  CppField(std::string_view name, const T& value) : text(detail::cpp_designated(name, cpp_of(value))) {}
 
   CppText text;
 };
 
-template <class = OnUse>
-CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {}) {
+// The same with the fields listed by hand: cpp_struct("Clip", {{"low", low}, {"high", high}}).
+inline CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {}) {
   std::vector<CppText> items;
   items.reserve(fields.size());
   for (const CppField& field : fields) items.push_back(field.text);

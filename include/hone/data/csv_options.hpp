@@ -1,3 +1,4 @@
+// The options of the CSV reader.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +19,7 @@ struct ColumnKey {
   std::optional<int> position{};
 };
 
-// Whatever is left empty is found from the file.
+// The delimiter, decimal mark and header are detected from the file unless they are set.
 struct CsvOptions {
   std::optional<ColumnKey> target{};
   std::optional<ColumnKey> weights{};
