@@ -11,6 +11,8 @@
 #endif
 
 #include <hone/data/csv.hpp>
+#include <hone/data/csv/cell.hpp>
+#include <hone/data/csv/records.hpp>
 
 #include "support/catch.hpp"
 #include "support/datasets.hpp"

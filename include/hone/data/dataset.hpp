@@ -1,8 +1,9 @@
 // The table that estimators are fitted on, and the checks of its shape.
 #pragma once
 
-#include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,7 +11,6 @@
 
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
-#include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone {
@@ -43,22 +43,7 @@ struct Dataset {
   Eigen::Index rows() const { return x.rows(); }
 
   // The given rows, in that order, with the same names and codes.
-  Dataset subset(std::span<const Eigen::Index> chosen) const {
-    detail::check_rows_exist(chosen, rows());
-    if (y.size() > 0) detail::check_length("y", y.size(), rows());
-    if (weights.size() > 0) detail::check_length("weights", weights.size(), rows());
-    Dataset part{.x = detail::take_rows(x, chosen),
-                 .y = detail::take_rows(y, chosen),
-                 .weights = detail::take_rows(weights, chosen),
-                 .columns = columns,
-                 .target_name = target_name,
-                 .class_names = class_names};
-    if (!groups.empty()) {
-      detail::check_length("groups", std::ssize(groups), rows());
-      for (const Eigen::Index row : chosen) part.groups.push_back(groups[detail::to_size(row)]);
-    }
-    return part;
-  }
+  Dataset subset(std::span<const Eigen::Index> chosen) const;
 };
 
 namespace detail {
@@ -78,51 +63,20 @@ Dense take_rows(const Dense& source, std::span<const Eigen::Index> chosen) {
   return taken;
 }
 
-inline void check_rows_exist(std::span<const Eigen::Index> chosen, Eigen::Index rows) {
-  for (const Eigen::Index row : chosen) {
-    require(row >= 0 && row < rows, "row {} does not exist: the data has {} rows, counted from 0", row, rows);
-  }
-}
+void check_rows_exist(std::span<const Eigen::Index> chosen, Eigen::Index rows);
 
-inline void check_length(const char* what, Eigen::Index length, Eigen::Index rows) {
-  require(length == rows, "{} has {} values, but x has {} rows", what, length, rows);
-}
+void check_length(const char* what, Eigen::Index length, Eigen::Index rows);
 
-inline void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen::Index expected) {
-  require(x.cols() == expected, "{}: x has {} columns, where {} are due", owner, x.cols(), expected);
-}
+void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen::Index expected);
 
 // `columns` must be empty, or have an entry for each column of x.
-inline void check_described(const Dataset& data) {
-  require(data.columns.empty() || std::ssize(data.columns) == data.x.cols(),
-          "the data describes {} columns, but x has {}", data.columns.size(), data.x.cols());
-}
+void check_described(const Dataset& data);
 
 // What every supervised fit needs, whatever the model.
-inline void check_targets(Eigen::Index rows, const Eigen::VectorXd& y, const Eigen::VectorXd& weights) {
-  require(rows > 0, "the data has no rows");
-  require(y.size() > 0, "the data has no target: y is empty");
-  check_length("y", y.size(), rows);
-  for (Eigen::Index i = 0; i < rows; ++i)
-    require(is_finite(y[i]), "y is {} in row {}, but must be finite: only prediction does without a target", y[i], i);
-  if (weights.size() == 0) return;
-  check_length("weights", weights.size(), rows);
-  for (Eigen::Index i = 0; i < rows; ++i) {
-    require(is_finite(weights[i]) && weights[i] >= 0, "the weight of row {} is {}, but must be finite and at least 0",
-            i, weights[i]);
-  }
-  require(std::ranges::max(as_span(weights)) > 0, "every weight is 0");
-}
+void check_targets(Eigen::Index rows, const Eigen::VectorXd& y, const Eigen::VectorXd& weights);
 
 // The memory that the names of the columns and their categories take.
-inline std::size_t bytes_of_names(const Dataset& data) {
-  std::size_t bytes = 0;
-  for (const ColumnInfo& column : data.columns) {
-    bytes += sizeof(ColumnInfo) + column.name.size();
-    for (const std::string& level : column.levels) bytes += sizeof(std::string) + level.size();
-  }
-  return bytes;
-}
+std::size_t bytes_of_names(const Dataset& data);
 
 // Without weights, every row counts once.
 inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
@@ -132,3 +86,7 @@ inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
 }  // namespace detail
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/data/dataset_impl.hpp>
+#endif

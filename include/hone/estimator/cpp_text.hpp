@@ -6,12 +6,10 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include <hone/estimator/fields.hpp>
 #include <hone/support/fmt.hpp>
-#include <hone/support/numeric.hpp>
 
 namespace hone {
 
@@ -25,39 +23,15 @@ CppText cpp_of([[maybe_unused]] const T& value);
 namespace detail {
 
 // A string literal. All but plain ASCII is escaped, so that no text can end the literal or its line.
-inline std::string cpp_literal(std::string_view text) {
-  std::string literal = "\"";
-  for (const char letter : text) {
-    const bool plain = letter >= ' ' && letter <= '~' && letter != '"' && letter != '\\' && letter != '?';
-    literal += plain ? std::string(1, letter) : fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
-  }
-  literal += '"';
-  return text.find('\0') == std::string_view::npos ? literal : fmt::format("std::string({}, {})", literal, text.size());
-}
+std::string cpp_literal(std::string_view text);
 
-inline std::string cpp_number(double value) {
-  if (is_nan(value)) return "hone::not_a_number";
-  if (!is_finite(value)) return value > 0 ? "HUGE_VAL" : "-HUGE_VAL";
-  const std::string text = fmt::format("{}", value);
-  return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
-}
+std::string cpp_number(double value);
 
 // TYPE{a, b, c}
-inline CppText cpp_braces(std::string_view type, const std::vector<CppText>& items) {
-  std::string text = std::string(type) + '{';
-  for (const CppText& item : items) {
-    if (!item) return std::nullopt;
-    if (&item != items.data()) text += ", ";
-    text += *item;
-  }
-  return text + '}';
-}
+CppText cpp_braces(std::string_view type, const std::vector<CppText>& items);
 
 // `.name = value`, or the value alone if the name is empty.
-inline CppText cpp_designated(std::string_view name, CppText value) {
-  if (value && !name.empty()) value = fmt::format(".{} = {}", name, *value);
-  return value;
-}
+CppText cpp_designated(std::string_view name, CppText value);
 
 // A designated initialiser is easier to read, but a class template cannot deduce its arguments from one.
 enum class Initialiser { designated, positional };
@@ -92,12 +66,7 @@ struct CppField {
 };
 
 // The same with the fields listed by hand: cpp_struct("Clip", {{"low", low}, {"high", high}}).
-inline CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {}) {
-  std::vector<CppText> items;
-  items.reserve(fields.size());
-  for (const CppField& field : fields) items.push_back(field.text);
-  return detail::cpp_braces(type, items);
-}
+CppText cpp_struct(std::string_view type, const std::vector<CppField>& fields = {});
 
 template <class T>
 CppText cpp_of([[maybe_unused]] const T& value) {
@@ -126,3 +95,7 @@ CppText cpp_of([[maybe_unused]] const T& value) {
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/estimator/cpp_text_impl.hpp>
+#endif

@@ -1,10 +1,8 @@
 // Describes an estimator or a step by its type and its settings. Journals store this text, so it must never change.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,47 +15,25 @@
 #include <hone/core/description.hpp>
 #include <hone/estimator/fields.hpp>
 #include <hone/support/fmt.hpp>
-#include <hone/support/random.hpp>
 
 namespace hone::detail {
 
 // Long text is cut to its start and a hash of the whole.
-inline std::string abridged(std::string text) {
-  constexpr std::size_t longest = 200;
-  if (text.size() <= longest) return text;
-  std::uint64_t hash = 0;
-  for (const char letter : text) hash = mix(hash, static_cast<unsigned char>(letter));
-  std::size_t end = longest / 2;
-  while (end > 0 && (text[end] & 0xC0) == 0x80) --end;  // not inside a UTF-8 character
-  return fmt::format("{}... hash {:016x}", std::string_view(text).substr(0, end), hash);
-}
+std::string abridged(std::string text);
 
-// The usual names of settings that change how a fit runs, and not what it finds.
-inline bool changes_no_score(std::string_view setting) {
-  static constexpr std::string_view names[]{"threads", "n_threads",   "num_threads", "nthread",  "n_jobs",
-                                            "workers", "cache_bytes", "verbose",     "verbosity"};
-  return std::ranges::find(names, setting) != std::end(names);
-}
-
-inline Description describe_text(std::string_view text) { return {abridged(std::string(text))}; }
-inline Description describe_type(const std::type_info& type) { return describe_text(name_of(type)); }
-inline Description describe_number(fmt::format_args number) { return {fmt::vformat("{}", number)}; }
+Description describe_text(std::string_view text);
+Description describe_type(const std::type_info& type);
+Description describe_number(fmt::format_args number);
 
 // A field without a known name is called by its place, from 1.
-inline void add_field(Description& whole, std::string_view name, std::size_t place, const Description& field) {
-  if (!changes_no_score(name)) whole.include(name.empty() ? fmt::format("field{}", place) : std::string(name), field);
-}
+void add_field(Description& whole, std::string_view name, std::size_t place, const Description& field);
 
 // Its name lists the names of the items, so that a change of length shows in an entry that both versions have.
 class ListDescription {
  public:
-  void add(const Description& item) {
-    list_.name += (count_ > 0 ? ", " : "") + item.name;
-    for (const auto& [setting, value] : item.settings) list_.add(fmt::format("{}.{}", count_, setting), value);
-    ++count_;
-  }
+  void add(const Description& item);
 
-  Description finish() && { return {abridged('[' + list_.name + ']'), std::move(list_.settings)}; }
+  Description finish() &&;
 
  private:
   Description list_;
@@ -165,10 +141,10 @@ Description describe_value([[maybe_unused]] const T& value) {
 }
 
 // For a composition such as a Pipeline. The types of its steps are left out of its name, since `steps` has them.
-inline Description describe_steps(const char* name, const Description& steps) {
-  Description described{name};
-  described.include("steps", steps);
-  return described;
-}
+Description describe_steps(const char* name, const Description& steps);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/estimator/describe_impl.hpp>
+#endif

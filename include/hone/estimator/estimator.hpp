@@ -10,7 +10,6 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/data/names.hpp>
 #include <hone/data/recode.hpp>
 #include <hone/estimator/shared_work.hpp>
 #include <hone/linalg/eigen.hpp>
@@ -89,9 +88,7 @@ concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedW
 namespace detail {
 
 // The distinct labels for classification, and none for regression.
-inline std::vector<double> classes_for(TaskKind task, const Eigen::VectorXd& y) {
-  return task == TaskKind::classification ? classes_of(as_span(y)) : std::vector<double>{};
-}
+std::vector<double> classes_for(TaskKind task, const Eigen::VectorXd& y);
 
 // Whether E has a `fit` that takes the right arguments, whatever it returns.
 template <class E>
@@ -114,15 +111,7 @@ constexpr bool explain_estimator() {
 }
 
 // Refuses a column of more than two categories, on behalf of an `owner` that needs numbers.
-inline void check_encoded(std::string_view owner, const Dataset& data) {
-  for (const ColumnInfo& column : data.columns) {
-    if (!column.needs_encoding()) continue;
-    fail(
-        "column {} holds {} categories, whose codes {} would take for quantities: put a OneHotEncoder before it, in a "
-        "Pipeline",
-        excerpt(column.name), column.levels.size(), owner);
-  }
-}
+void check_encoded(std::string_view owner, const Dataset& data);
 
 // Refuses weights or categorical columns that no estimator of this type can use.
 template <Estimator E>
@@ -187,3 +176,7 @@ concept FitsInRounds = Estimator<E> && requires(const E& estimator, const Datase
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/estimator/estimator_impl.hpp>
+#endif

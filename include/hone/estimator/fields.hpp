@@ -3,9 +3,7 @@
 #pragma once
 
 #include <array>
-#include <concepts>
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -14,26 +12,10 @@
 #include <typeinfo>
 #include <utility>
 
-#if __has_include(<cxxabi.h>)
-#include <cxxabi.h>
-#endif
-
 namespace hone::detail {
 
 // The name of a type, spelt the same by GCC and Clang with either standard library. Journals store it.
-inline std::string name_of(const std::type_info& type) {
-  std::string name = type.name();
-#if __has_include(<cxxabi.h>)
-  const auto release = [](char* text) { std::free(text); };
-  const std::unique_ptr<char, decltype(release)> plain(abi::__cxa_demangle(type.name(), nullptr, nullptr, nullptr));
-  if (plain) name = plain.get();
-#endif
-  for (const std::string_view noise : {"__cxx11::", "__1::", "(anonymous namespace)::", " "}) {
-    for (std::size_t at = name.find(noise); at != std::string::npos; at = name.find(noise, at))
-      name.erase(at, noise.size());
-  }
-  return name;
-}
+std::string name_of(const std::type_info& type);
 
 inline constexpr std::size_t most_fields = 24;
 
@@ -171,24 +153,8 @@ const char* field_signature() {
   }
 }
 
-// A signature ends in `::name)}]` with GCC, in `.name}]` with Clang and in `->name}>(void)` with MSVC.
-inline std::string_view last_name_in(std::string_view signature) {
-  if (constexpr std::string_view call = "(void)"; signature.ends_with(call)) signature.remove_suffix(call.size());
-  signature = signature.substr(0, signature.find_last_not_of(")}]> ") + 1);
-  return signature.substr(signature.find_last_of(".:>") + 1);
-}
-
-struct KnownFields {
-  int first;
-  double second;
-};
-
 // Empty if unknown. The spelling of signatures is not standard, so it is trusted only if it names known fields rightly.
-inline std::string_view field_name(const char* signature) {
-  static const bool trusted = last_name_in(field_signature<KnownFields, 0>()) == "first" &&
-                              last_name_in(field_signature<KnownFields, 1>()) == "second";
-  return trusted ? last_name_in(signature) : std::string_view();
-}
+std::string_view field_name(const char* signature);
 
 // Calls visit(name, field) for each field in order, or never if field_count is 0. The name is empty where the compiler
 // does not give it. The fields can be assigned to, unless `value` is const.
@@ -203,3 +169,7 @@ void for_each_field([[maybe_unused]] T& value, [[maybe_unused]] Visit visit) {
 }
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/estimator/fields_impl.hpp>
+#endif

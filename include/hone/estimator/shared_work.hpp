@@ -13,6 +13,7 @@
 #include <span>
 #include <type_traits>
 #include <typeindex>
+#include <typeinfo>
 #include <utility>
 #include <vector>
 
@@ -49,8 +50,7 @@ class SharedWork {
   SharedWork();  // keeps nothing
 
   // `grid` holds a std::vector of the candidates, if they are known in advance.
-  explicit SharedWork(std::shared_ptr<ByteBudget> budget, std::shared_ptr<const std::any> grid = {})
-      : budget_(std::move(budget)), grid_(std::move(grid)) {}
+  explicit SharedWork(std::shared_ptr<ByteBudget> budget, std::shared_ptr<const std::any> grid = {});
   ~SharedWork();
 
   // The value of this type under `key`. It is made on first use, and made afresh each time if `bytes` do not fit the
@@ -80,14 +80,7 @@ class SharedWork {
 
   // A store on the same budget with keys of its own: for work on data derived from the fold, or done by a model.
   // Null if this one keeps nothing.
-  std::shared_ptr<SharedWork> branch(std::uint64_t key) {
-    struct Branch {
-      std::shared_ptr<SharedWork> store;
-    };
-    const auto kept =
-        get_if_fits(key, sizeof(SharedWork), [&] { return Branch{std::make_shared<SharedWork>(budget_)}; });
-    return kept ? kept->store : nullptr;
-  }
+  std::shared_ptr<SharedWork> branch(std::uint64_t key);
 
   // Empty unless `tune` searches a grid of an estimator that declares `static constexpr bool reads_grid = true`.
   template <class E>
@@ -121,14 +114,7 @@ class SharedWork {
   };
 
   // Null if the key is new and the budget cannot pay for it.
-  Entry* find_or_reserve(const Key& key, std::size_t bytes) {
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = entries_.find(key); found != entries_.end()) return &found->second;
-    if (!budget_ || !budget_->try_spend(bytes)) return nullptr;
-    Entry& entry = entries_[key];
-    entry.bytes = bytes;
-    return &entry;
-  }
+  Entry* find_or_reserve(const Key& key, std::size_t bytes);
 
   std::shared_ptr<ByteBudget> budget_;
   std::shared_ptr<const std::any> grid_;
@@ -137,3 +123,7 @@ class SharedWork {
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/estimator/shared_work_impl.hpp>
+#endif

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <hone/data/classes.hpp>
+#include <hone/linalg/matrix.hpp>
+#include <hone/support/config.hpp>
+
+namespace hone {
+namespace detail {
+
+inline constexpr std::size_t max_classes = 10'000;
+
+}  // namespace detail
+
+HONE_INLINE std::vector<double> classes_of(std::span<const double> labels) {
+  std::vector<double> classes;
+  for (const double label : labels) {
+    if (detail::place_among(classes, label) >= 0) continue;
+    detail::require(is_finite(label) && label == std::floor(label),
+                    "the class label {} is not a whole number: a target like this one calls for regression", label);
+    detail::require(classes.size() < detail::max_classes,
+                    "the target has more than {} classes: is it an identifier, or a quantity for regression?",
+                    detail::max_classes);
+    classes.insert(std::lower_bound(classes.begin(), classes.end(), label), label);
+  }
+  return classes;
+}
+
+namespace detail {
+
+HONE_INLINE Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::VectorXd& labels) {
+  Eigen::VectorXd indices(labels.size());
+  for (Eigen::Index i = 0; i < labels.size(); ++i) indices[i] = to_double(class_index(classes, labels[i]));
+  return indices;
+}
+
+HONE_INLINE Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std::span<const double> classes) {
+  Eigen::VectorXd labels(scores.rows());
+  for (Eigen::Index row = 0; row < scores.rows(); ++row) labels[row] = classes[to_size(highest_in_row(scores, row))];
+  return labels;
+}
+
+}  // namespace detail
+}  // namespace hone
