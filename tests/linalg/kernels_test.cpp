@@ -9,6 +9,7 @@
 #include <hone/data/partition.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/moments.hpp>
+#include <hone/linalg/packet_kernels.hpp>
 #include <hone/linalg/products.hpp>
 #include <hone/linalg/sorting.hpp>
 
@@ -26,7 +27,7 @@ TEST_CASE("products agree with Eigen's, for shapes that fill their panels and sh
 TEST_CASE("a dot product is the same to the last bit whichever instructions the processor has") {
   const Eigen::MatrixXd points = datasets::noise(19, 53, 1);
   const hone::Rows all = hone::detail::row_range(0, points.cols());
-  const hone::detail::DotPanels<> panels(points, all);
+  const hone::detail::DotPanels<double> panels(points, all);
   Eigen::MatrixXd found(53, 53);
   Eigen::MatrixXd baseline(53, 53);
   Eigen::Ref<Eigen::MatrixXd> target(baseline);
@@ -34,6 +35,16 @@ TEST_CASE("a dot product is the same to the last bit whichever instructions the 
   panels.multiply_with(0, points, all, target);
   CHECK(found == baseline);
   CHECK(found == found.transpose());
+}
+
+TEST_CASE("argmax finds the first of the largest, at every length and position") {
+  for (Eigen::Index size = 1; size < 20; ++size) {
+    for (Eigen::Index first = 0; first < size; ++first) {
+      Eigen::ArrayXd values = Eigen::ArrayXd::Constant(size, -2);
+      values[first] = values[size - 1] = -1;
+      REQUIRE(hone::detail::argmax(values) == first);
+    }
+  }
 }
 
 TEST_CASE("sorting by key is a stable sort of the numbers") {
@@ -91,7 +102,7 @@ TEST_CASE("the variances within and between classes add up to the whole") {
   x.col(1).setConstant(0.1);
   Eigen::VectorXd weights = datasets::noise(40, 1, 2).cwiseAbs();
   weights.head(3).setZero();
-  const hone::detail::ClassMoments<> moments(
+  const hone::detail::MomentsByClass moments(
       x, weights, {hone::detail::row_range(0, 3), hone::detail::row_range(3, 20), hone::detail::row_range(20, 40)});
   const double mean = x.col(0).dot(weights) / weights.sum();
   CHECK(moments.variance_within(0) + moments.variance_between(0) ==

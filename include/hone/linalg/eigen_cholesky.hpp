@@ -1,5 +1,6 @@
+// Eigen's Cholesky decompositions.
 #pragma once
 
 #include <hone/linalg/eigen.hpp>
-// Only now, or it would be the one to include the core.
+// After eigen.hpp, which must be the first to include Eigen's core, to silence its warnings.
 #include <Eigen/Cholesky>

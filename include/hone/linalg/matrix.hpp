@@ -1,29 +1,18 @@
-// Making, summing and screening large matrices.
+// Allocating, summing and checking large matrices.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdint>
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 #include <hone/linalg/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-// Touching fresh memory a small page at a time takes longer than most of what is then done with it.
-inline void prefer_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
-#ifdef MADV_HUGEPAGE
-  constexpr std::size_t huge_page = 2 << 20;
-  if (bytes < 2 * huge_page) return;
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(start) % huge_page;
-  madvise(static_cast<char*>(start) + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
-#endif
-}
+// Asks Linux for transparent huge pages. With 4 KiB pages, the page faults of a new matrix cost more than filling it.
+void prefer_huge_pages(void* start, std::size_t bytes);
 
+// These three allocate as Eigen does, but prefer huge pages.
 template <class Dense = Eigen::MatrixXd>
 Dense uninitialised(Eigen::Index rows, Eigen::Index columns) {
   Dense made(rows, columns);
@@ -31,29 +20,23 @@ Dense uninitialised(Eigen::Index rows, Eigen::Index columns) {
   return made;
 }
 
-template <class Dense = Eigen::MatrixXd>
-Dense zeros(Eigen::Index rows, Eigen::Index columns) {
-  auto made = uninitialised<Dense>(rows, columns);
-  made.setZero();
-  return made;
-}
+Eigen::MatrixXd zeros(Eigen::Index rows, Eigen::Index columns);
 
-template <class Dense = Eigen::MatrixXd, class Expression>
-Dense evaluated(const Expression& cells) {
-  auto made = uninitialised<Dense>(cells.rows(), cells.cols());
+template <class Expression>
+Eigen::MatrixXd evaluated(const Expression& cells) {
+  Eigen::MatrixXd made = uninitialised(cells.rows(), cells.cols());
   made = cells;
   return made;
 }
 
-// 0 or 1. A plain cast can become a branch, and data makes those unpredictable.
+// 0 or 1, by table lookup: a cast may become a branch, which is mispredicted when the condition depends on data.
 inline double as_number(bool holds) {
   static constexpr double numbers[] = {0, 1};
   return numbers[holds];
 }
 
-// The column. A tie goes to the earlier.
-template <class Dense>
-Eigen::Index highest_in_row(const Dense& scores, Eigen::Index row) {
+// The column of the highest score in a row. A tie goes to the earlier column.
+inline Eigen::Index highest_in_row(const Eigen::MatrixXd& scores, Eigen::Index row) {
   Eigen::Index best = 0;
   double highest = scores(row, 0);
   for (Eigen::Index column = 1; column < scores.cols(); ++column) {
@@ -64,7 +47,8 @@ Eigen::Index highest_in_row(const Dense& scores, Eigen::Index row) {
   return best;
 }
 
-// Eigen's own sum keeps two running totals, so that each addition waits for an earlier one.
+// A sum with 16 independent accumulators. Eigen's has two packets, and is bound by the latency of addition.
+// Flattened because g++ -O2 otherwise calls a function for each run.
 template <class Values>
 [[gnu::flatten]] double sum_of(const Values& values) {
   constexpr int run = 16;
@@ -77,10 +61,14 @@ template <class Values>
   return sum;
 }
 
-// A quick screen. If true, no cell of the column is missing or beyond ±largest. If false, look at them one by one.
+// True only if no cell of the column is NaN or beyond ±largest. It tests their sum, so false proves nothing.
 template <class Dense>
 bool surely_within(const Dense& x, Eigen::Index column, double largest) {
   return magnitude_bits(sum_of(x.col(column).array().abs())) <= magnitude_bits(largest);
 }
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/linalg/matrix_impl.hpp>
+#endif

@@ -1,4 +1,4 @@
-// Sorting in linear time, and without the mispredicted branches of comparisons.
+// Stable radix sorts: linear in time, and free of the mispredicted branches of a comparison sort.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@
 
 namespace hone::detail {
 
-// Sorts by the lowest `bits` bits of key(item), and keeps ties in order. `spare` is scratch of the same size.
+// Least-significant-digit radix sort by the lowest `bits` bits of key(item). `spare` is scratch of the same size.
 template <class Item, class Key>
 void radix_sort(std::span<Item> items, std::span<Item> spare, int bits, Key key) {
   constexpr int widest_digit = 11;
@@ -36,7 +36,7 @@ void radix_sort(std::span<Item> items, std::span<Item> spare, int bits, Key key)
   if (passes % 2 == 1) std::copy(items.begin(), items.end(), spare.begin());
 }
 
-// Integers in the order of the doubles, the same for both zeros.
+// An unsigned key that sorts as the number does. 0.0 and -0.0 have the same key.
 inline std::uint64_t ordered_bits(double value) {
   const std::uint64_t negative = -(std::bit_cast<std::uint64_t>(value) >> 63);
   return (std::uint64_t{1} << 63) + ((magnitude_bits(value) ^ negative) - negative);
@@ -57,10 +57,11 @@ struct Keyed {
   Payload payload;
 };
 
-// Keeps ties in order. `spare` is scratch of the same size.
+// Stable. `spare` is scratch of the same size.
 template <class Payload>
 void sort_by_key(std::span<Keyed<Payload>> items, std::span<Keyed<Payload>> spare) {
-  if (items.size() <= 16) {
+  constexpr std::size_t insertion_sort_limit = 16;
+  if (items.size() <= insertion_sort_limit) {
     for (std::size_t next = 1; next < items.size(); ++next) {
       for (std::size_t i = next; i > 0 && items[i].key < items[i - 1].key; --i) std::swap(items[i], items[i - 1]);
     }
@@ -69,7 +70,8 @@ void sort_by_key(std::span<Keyed<Payload>> items, std::span<Keyed<Payload>> spar
   std::uint64_t varying = 0;
   for (const auto& item : items) varying |= item.key ^ items.front().key;
   if (varying == 0) return;
-  // The leading bits tell nearly all items apart, and small whole numbers have no others.
+  // Sorts by the leading bits that vary, which tell nearly all items apart, and then sorts each run that they leave
+  // tied.
   constexpr int leading = 33;
   const int top = static_cast<int>(std::bit_width(varying));
   const int skipped = std::max(std::countr_zero(varying), top - leading);
@@ -91,11 +93,11 @@ std::vector<Keyed<Payload>> sorted_by_key(std::size_t count, ItemAt item_at) {
   return items;
 }
 
-// The items are sorted, and their payloads are places in `ranks`. Puts there each one's place among the distinct keys,
-// and returns how many are distinct.
-template <class Place>
-std::size_t rank_keys(const std::vector<Keyed<Place>>& items, Place* ranks) {
-  Place rank = 0;
+// Dense ranks of sorted items: ranks[payload] is the number of distinct lower keys. Returns the number of distinct
+// keys.
+template <class Rank>
+std::size_t rank_keys(const std::vector<Keyed<Rank>>& items, Rank* ranks) {
+  Rank rank = 0;
   for (std::size_t i = 0; i < items.size(); ++i) {
     rank += i > 0 && items[i].key != items[i - 1].key;
     ranks[items[i].payload] = rank;

@@ -14,7 +14,7 @@ class DotTable {
  public:
   // Points that are close in `order` are close in memory.
   DotTable(const Matrix& points, const Rows& order)
-      : places_(to_size(points.cols())), table_(uninitialised<Matrix>(std::ssize(order), std::ssize(order))) {
+      : places_(to_size(points.cols())), table_(uninitialised(std::ssize(order), std::ssize(order))) {
     for (Eigen::Index place = 0; place < table_.rows(); ++place) places_[to_size(order[to_size(place)])] = place;
     fill_gram(points, order, table_);
   }

@@ -27,7 +27,7 @@ struct ElasticNet {
                                     const Eigen::VectorXd& weights = {}) const {
     check();
     const detail::LeastSquares<Matrix> problem("ElasticNet", x, y, weights);
-    const auto design = detail::evaluated<Matrix>(problem.design(x));
+    const auto design = detail::evaluated(problem.design(x));
     const Eigen::VectorXd squares = design.colwise().squaredNorm();
     const double l1 = alpha * l1_ratio * problem.total_weight;
     const double l2 = alpha * (1 - l1_ratio) * problem.total_weight;

@@ -129,7 +129,7 @@ struct LinearScores {
   Matrix log_odds(const Matrix& x) const {
     detail::check_query("linear model", x, coefficients.rows(), detail::Cells::squared);
     const bool one_sided = coefficients.cols() == 2 && coefficients.col(0).isZero(0);
-    Matrix scores = one_sided ? detail::zeros<Matrix>(x.rows(), 2) : detail::product(x, coefficients);
+    Matrix scores = one_sided ? detail::zeros(x.rows(), 2) : detail::product(x, coefficients);
     if (one_sided) scores.col(1).noalias() += x * coefficients.col(1);
     scores.rowwise() += intercepts.transpose();
     return scores;

@@ -73,7 +73,7 @@ class LogisticLoss {
         classes_(classes),
         shares_(weights_or_ones(weights, x.rows())),
         means_(column_means(x, weights)),
-        x_(evaluated<Matrix>(x.rowwise() - means_)) {
+        x_(evaluated(x.rowwise() - means_)) {
     const double penalty = 1 / (c * shares_.sum());
     shares_ /= shares_.sum();
     units_.resize(x.cols());

@@ -22,7 +22,7 @@ inline double log_prior(double weight) { return weight > 0 ? std::log(weight) : 
 
 template <class Matrix>
 Matrix above(const Matrix& x, double threshold) {
-  return evaluated<Matrix>((x.array() > threshold).template cast<double>().matrix());
+  return evaluated((x.array() > threshold).template cast<double>().matrix());
 }
 
 // A column for each class, with each row's weight in the column of its own.
@@ -46,7 +46,7 @@ struct GaussianScores {
 
   Matrix log_odds(const Matrix& x) const {
     detail::check_query("GaussianNb", x, means.rows(), detail::Cells::squared);
-    auto scores = detail::uninitialised<Matrix>(x.rows(), means.cols());
+    auto scores = detail::uninitialised(x.rows(), means.cols());
     for (Eigen::Index k = 0; k < means.cols(); ++k) {
       scores.col(k).setConstant(log_priors[k]);
       for (Eigen::Index column = 0; column < x.cols(); ++column) {
@@ -79,7 +79,7 @@ struct GaussianNb {
     std::vector<Rows> members = detail::rows_by_class({x.rows(), detail::as_span(y)});
     std::sort(members.begin(), members.end(),
               [&](const Rows& a, const Rows& b) { return y[a.front()] < y[b.front()]; });
-    detail::ClassMoments<Matrix> moments(x, weights, members);
+    detail::MomentsByClass moments(x, weights, members);
     GaussianScores<Matrix> scores{std::move(moments.means), std::move(moments.variances), std::move(moments.weights)};
     scores.variances.array() += widest > 0 ? var_smoothing * widest : 1;
     for (double& prior : scores.log_priors) prior = detail::log_prior(prior);

@@ -31,11 +31,11 @@ class RidgePath {
   explicit RidgePath(const Dataset& data)
       : problem_("Ridge", data.x, data.y, data.weights), wide_(data.x.cols() > data.rows()) {
     if (wide_) {
-      design_ = evaluated<Matrix>(problem_.design(data.x));
-      gram_ = gram_of<Matrix>(design_.transpose());
+      design_ = evaluated(problem_.design(data.x));
+      gram_ = gram_of(design_.transpose());
       right_ = problem_.y;
     } else {
-      gram_ = gram_of<Matrix>(problem_.design(data.x));
+      gram_ = gram_of(problem_.design(data.x));
       const Array pulls = problem_.y.cwiseProduct(problem_.roots);
       right_.resize(data.x.cols());
       for (Eigen::Index column = 0; column < right_.size(); ++column)

@@ -27,7 +27,7 @@ class ScreenedScan {
   using CoarseArray = Later<Eigen::ArrayXf, Matrix>;
 
  public:
-  explicit ScreenedScan(const Matrix& x) : points_(evaluated<Matrix>(x.transpose())), centre_(x.cols()) {
+  explicit ScreenedScan(const Matrix& x) : points_(evaluated(x.transpose())), centre_(x.cols()) {
     Vector norms = Vector::Zero(x.rows());
     for (Eigen::Index column = 0; column < x.cols(); ++column) {
       centre_[column] = sum_of(x.col(column).array()) / to_double(x.rows());
@@ -42,7 +42,7 @@ class ScreenedScan {
   template <class Visit>
   void for_each_query(const Matrix& queries, std::size_t count, Visit visit) const {
     constexpr Eigen::Index query_block = 64;
-    static_assert(point_block % DotPanels<CoarseMatrix>::width == 0);
+    static_assert(point_block % DotPanels<float>::width == 0);
     std::vector<NearestSoFar> nearest(to_size(std::min(query_block, queries.rows())), NearestSoFar(count));
     const Rows every_query = row_range(0, std::ssize(nearest));
     CoarseMatrix products(point_block, nearest.size());
@@ -121,7 +121,7 @@ class ScreenedScan {
   Matrix points_;  // one in each column
   Vector centre_;
   double scale_ = 1;
-  DotPanels<CoarseMatrix> coarse_;
+  DotPanels<float> coarse_;
   CoarseArray norms_;
 };
 

@@ -96,7 +96,7 @@ class KernelPoints {
                const DotTable<Matrix>* table = nullptr)
       : formula_(formula), all_(&all), ids_(std::move(chosen)), norms_(take_rows(all.norms, ids_)), table_(table) {
     if (table == nullptr) {
-      panels_ = DotPanels<Matrix>(all.coordinates, ids_);
+      panels_ = DotPanels<double>(all.coordinates, ids_);
     } else {
       for (Eigen::Index row = 0; row < size(); ++row) {
         const Eigen::Index place = table->place_of(ids_[to_size(row)]);
@@ -147,7 +147,7 @@ class KernelPoints {
     if (is_linear()) return add_linear_columns(ids, factors, sums);
     constexpr Eigen::Index height = 384;
     constexpr Eigen::Index batch = 8;
-    static_assert(height % DotPanels<Matrix>::width == 0);
+    static_assert(height % DotPanels<double>::width == 0);
     Matrix values(height, batch);
     for (Eigen::Index row = 0; row < size(); row += height) {
       const Eigen::Index rows = std::min(height, size() - row);
@@ -195,7 +195,7 @@ class KernelPoints {
   Eigen::ArrayXd norms_;
   const DotTable<Matrix>* table_;
   std::vector<Run> runs_;
-  DotPanels<Matrix> panels_;
+  DotPanels<double> panels_;
 };
 
 // The kernel matrix of a few hundred points. A column is computed on first use.
@@ -241,7 +241,7 @@ class KernelCache {
 
   // Subtracts factors[i] times column i from `sums`, for each of the chosen i.
   void subtract_columns(std::span<const Eigen::Index> chosen, const Eigen::ArrayXd& factors, Eigen::ArrayXd& sums) {
-    constexpr Eigen::Index quicker_to_compute = DotPanels<Matrix>::width;  // than to keep and fetch from memory
+    constexpr Eigen::Index quicker_to_compute = DotPanels<double>::width;  // than to keep and fetch from memory
     if (points_->is_linear() || points_->dimensions() <= quicker_to_compute) {
       const Eigen::ArrayXd negated = -take_rows(factors, chosen);
       return points_->add_columns(points_->ids_of(chosen), {negated.data(), chosen.size()}, sums);

@@ -21,30 +21,6 @@
 
 namespace hone::detail {
 
-// Eigen vectorises the search for a maximum, but not for its place. Here each lane keeps its own best and place.
-template <class Expression>
-Eigen::Index place_of_maximum(const Expression& values) {
-  namespace simd = Eigen::internal;
-  using Packet = typename simd::packet_traits<typename Expression::Scalar>::type;
-  constexpr Eigen::Index lanes = simd::packet_traits<double>::size;
-  if (Eigen::Index place = 0; values.size() < lanes) {
-    values.maxCoeff(&place);
-    return place;
-  }
-  const simd::evaluator<Expression> source(values);
-  Packet best = simd::pset1<Packet>(-huge);
-  Packet starts = simd::pset1<Packet>(0);
-  for (Eigen::Index next = 0; next < values.size(); next += lanes) {
-    const Eigen::Index start = std::min(next, values.size() - lanes);  // the last packet overlaps the one before
-    const Packet packet = source.template packet<Eigen::Unaligned, Packet>(start);
-    starts = simd::pselect(simd::pcmp_lt(best, packet), simd::pset1<Packet>(to_double(start)), starts);
-    best = simd::pmax(best, packet);
-  }
-  const Packet beaten = simd::pcmp_lt(best, simd::pset1<Packet>(simd::predux_max(best)));
-  const Packet places = simd::padd(starts, simd::plset<Packet>(0));
-  return to_index(simd::predux_min(simd::pselect(beaten, simd::pset1<Packet>(huge), places)));
-}
-
 template <class Array = Eigen::ArrayXd>
 struct SvmDual {
   static constexpr double blocked = 1e150;  // outweighs any slope, and can still be squared
@@ -179,12 +155,12 @@ class SvmSolver {
     LazyKernelMatrix<Matrix> column(points);
 
     for (; steps_left > 0; --steps_left) {
-      const Eigen::Index up = place_of_maximum(dual.residuals + dual.above);
+      const Eigen::Index up = argmax(dual.residuals + dual.above);
       const double slope = dual.residuals[up] + dual.above[up];
       const auto advantages = slope - dual.residuals - dual.below;
       const auto up_column = column(up);
       const auto curvatures = (diagonal + diagonal[up] - 2 * up_column).max(least_curvature);
-      const Eigen::Index down = place_of_maximum(advantages.max(0.0).square() / curvatures);
+      const Eigen::Index down = argmax(advantages.max(0.0).square() / curvatures);
       if (advantages[down] < tolerance && advantages.maxCoeff() < tolerance) return true;
 
       // A step stops at a bound, and at 0, where the slope changes.
