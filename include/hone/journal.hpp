@@ -5,12 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include <hone/core/on_use.hpp>
 #include <hone/space/params.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/study/import.hpp>
-#include <hone/study/recovery.hpp>
+#include <hone/study/replay.hpp>
 #include <hone/study/untyped_trials.hpp>
 #include <hone/support/platform.hpp>
 
@@ -22,26 +21,24 @@
 namespace hone {
 
 // The trials in a journal's text. `name` is for messages.
-template <class Json = nlohmann::ordered_json, class P = Params>
-Trials<P> parse_trials(std::string_view text, const std::string& name) {
-  detail::JournalReader<Json> reader(text, name);
+inline Trials<Params> parse_trials(std::string_view text, const std::string& name) {
+  detail::JournalReader reader(text, name);
   detail::require(reader.header().has_value(), "{} holds no study yet", name);
-  return detail::untyped_trials<P>(reader.header()->problem, [&](History& history) {
-    detail::Ledger ledger(history);
-    detail::Replay<Later<OnUse, P>> past(history, ledger);
+  return detail::untyped_trials(reader.header()->problem, [&](History& history) {
+    detail::Batching batching(history);
+    detail::Replay past(batching);
     reader.replay(past);
-    ledger.release();
-    history.exclude(past.stored_exclusions());
+    batching.release();
+    history.exclude(past.exclusions());
   });
 }
 
 #if HONE_POSIX
 // Reads a journal without changing it, also while a search is writing it. It needs nothing of the space's C++ type.
-template <class Json = nlohmann::ordered_json, class P = Params>
-Trials<P> load_trials(const std::filesystem::path& path) {
+inline Trials<Params> load_trials(const std::filesystem::path& path) {
   const std::string name = path.string();
-  return parse_trials<Json, P>(
-      detail::read_file(detail::open_regular_file(path, O_RDONLY), name, detail::journal_signature), name);
+  return parse_trials(detail::read_file(detail::open_regular_file(path, O_RDONLY), name, detail::journal_signature),
+                      name);
 }
 #endif
 

@@ -1,3 +1,4 @@
+// Searching in one call.
 #pragma once
 
 #include <string_view>

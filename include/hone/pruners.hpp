@@ -1,3 +1,4 @@
+// Every pruner.
 #pragma once
 
 #include <hone/pruners/hyperband.hpp>

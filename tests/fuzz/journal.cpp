@@ -15,7 +15,7 @@ std::string with_right_checksums(const std::string& text) {
   std::string mended;
   std::istringstream lines(text);
   for (std::string line; std::getline(lines, line);)
-    mended += hone::detail::sealed(line.substr(0, line.rfind(",\"crc\"")) + '}');
+    mended += hone::detail::with_checksum(line.substr(0, line.rfind(",\"crc\"")) + '}');
   return mended;
 }
 

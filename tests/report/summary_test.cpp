@@ -18,8 +18,7 @@ hone::Trials<hone::Params> with_folds(const std::vector<std::vector<double>>& fo
   return hone::Study(space, hone::Grid{}).run([&](const hone::Params& p, hone::TrialContext& trial) {
     const std::vector<double>& scores = folds.at(p.get<std::size_t>("size"));
     const double mean = hone::detail::Spread(scores).mean;
-    trial.set("mean_test_loss", mean);
-    trial.set("test_loss", scores);
+    trial.set_validation({.score = mean, .test = {{.metric = "loss", .mean = mean, .folds = scores}}});
     return mean;
   });
 }
@@ -116,12 +115,12 @@ TEST_CASE("the summary and the table say why a trial cannot win") {
 
 TEST_CASE("a point that mostly fails is neither as good as the best nor the simplest") {
   int runs = 0;
-  const auto trials = hone::Study(hone::Int{0, 1}, hone::Grid{.passes = 4}, {.repeats = true})
-                          .run([&](int n, hone::TrialContext& trial) {
-                            trial.set("mean_test_loss", 2.0);
-                            trial.set("test_loss", std::vector{1.0, 3.0});
-                            return n == 0 && runs++ > 0 ? std::nan("") : 2;
-                          });
+  const auto trials =
+      hone::Study(hone::Int{0, 1}, hone::Grid{.passes = 4}, {.repeats = true})
+          .run([&](int n, hone::TrialContext& trial) {
+            trial.set_validation({.score = 2, .test = {{.metric = "loss", .mean = 2, .folds = {1, 3}}}});
+            return n == 0 && runs++ > 0 ? std::nan("") : 2;
+          });
   CHECK(hone::tied_with_best(trials).empty());
   CHECK(hone::simplest(trials, [](int n) { return n; }).params == 1);
   CHECK_THAT(hone::summary(trials), mentions("and its repeats: 4 runs"));

@@ -46,7 +46,7 @@ TEST_CASE("fingerprints and extras that differ only in bytes that are not UTF-8 
   auto header = nlohmann::ordered_json::parse(text.substr(0, text.find('\n')));
   header.erase("crc");
   header["fingerprint"]["n"] = "v\uFFFD";
-  save_text(folder / "k", hone::detail::sealed(header.dump()));
+  save_text(folder / "k", hone::detail::with_checksum(header.dump()));
   CHECK(run("k", {{"n", "v\xe9"}}).size() == 2);
   CHECK_THROWS_WITH(run("k", {{"n", "w\xe9"}}), mentions("another study"));
 }

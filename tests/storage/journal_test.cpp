@@ -124,9 +124,9 @@ TEST_CASE("damage and foreign files get a clear error, and stay as they were") {
   }
   refused("my only copy of something", "not a hone journal");
   refused("{\"op_code\":0}\n", "not a hone journal");
-  refused(hone::detail::sealed(R"({"hone_journal":2})"), "format version 2");
+  refused(hone::detail::with_checksum(R"({"hone_journal":2})"), "format version 2");
   refused(whole + whole.substr(whole.rfind('\n', whole.size() - 2) + 1), "trial 4 finishes without having started");
-  refused(whole + hone::detail::sealed("{\"x\":" + std::string(100'000, '[') + std::string(100'000, ']') + "}"),
+  refused(whole + hone::detail::with_checksum("{\"x\":" + std::string(100'000, '[') + std::string(100'000, ']') + "}"),
           "nested too deeply");
   CHECK_THROWS_WITH(rich_study({.journal = hone::Journal{folder / "no/folder"}}), mentions("No such file"));
   CHECK_THROWS_WITH(hone::load_trials(folder / "."), mentions("not a regular file"));

@@ -69,8 +69,7 @@ TEST_CASE("rows mark new bests, and list folds if asked") {
   CHECK_THAT(stderr_of(0, [] { ten_trials(0, hone::Progress::trials); }),
              mentions("* trial 3    0.00111111") && mentions("\n  trial 4    0.0208642") && mentions("x0=0.444444\n"));
   const auto validated = [](const hone::Params&, hone::TrialContext& trial) {
-    trial.set("mean_test_loss", 2);
-    trial.set("test_loss", std::vector{1.5, 2.5});
+    trial.set_validation({.score = 2, .test = {{.metric = "loss", .mean = 2, .folds = {1.5, 2.5}}}});
     return 2;
   };
   CHECK_THAT(stderr_of(0,

@@ -1,10 +1,10 @@
+// The name and settings of a searcher, as a journal stores them.
 #pragma once
 
 #include <string>
 #include <typeinfo>
 #include <utility>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/schema.hpp>
 
 namespace hone {
@@ -14,12 +14,9 @@ struct Description {
   std::string name;
   NamedValues settings{};
 
-  [[gnu::noinline]] void add(std::string setting, Value value) {
-    settings.emplace_back(std::move(setting), std::move(value));
-  }
+  void add(std::string setting, Value value) { settings.emplace_back(std::move(setting), std::move(value)); }
 
   // Adds the part's name under `role`, and its settings under role.setting.
-  template <class = OnUse>
   void include(const std::string& role, const Description& part) {
     add(role, part.name);
     for (const auto& [setting, value] : part.settings) add(fmt::format("{}.{}", role, setting), value);

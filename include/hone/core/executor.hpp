@@ -1,3 +1,4 @@
+// The interface between a search and whatever runs its trials.
 #pragma once
 
 #include <concepts>
@@ -23,7 +24,8 @@ class Job : public Supervisor {
   // Instead of `next`, for results that do not depend on timing. Every task must finish before the next call.
   virtual std::vector<Task> next_batch(std::size_t size) = 0;
 
-  // A trial that keeps dying with the process. Run these first and alone, so that only the guilty one is given up.
+  // A trial during which the process has crashed before. Run these first and one at a time, so that another crash
+  // is blamed on the trial that causes it.
   virtual std::optional<Task> next_suspect(int worker) = 0;
 
   // Calls the objective, and turns whatever that throws into a failed outcome.

@@ -1,3 +1,4 @@
+// A trial's named results beside its score.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/value.hpp>
 #include <hone/support/error.hpp>
 
@@ -25,10 +25,8 @@ class Extras {
   using Item = std::variant<Value, Series>;
   using Entry = std::pair<std::string, Item>;
 
-  // Inlined, it makes g++ 12 warn in users' code about a series that is not there.
-  template <class Use = OnUse>
-  [[gnu::noinline]] void set(std::string name, Item item) {
-    if (table_.use_count() != 1) table_ = std::make_shared<Later<Table, Use>>(table_ ? *table_ : Table{});
+  void set(std::string name, Item item) {
+    if (table_.use_count() != 1) table_ = std::make_shared<Table>(table_ ? *table_ : Table{});
     std::vector<Entry>& entries = table_->entries;
     if (const std::size_t place = place_of(name); place < entries.size()) {
       entries[place].second = std::move(item);
@@ -64,10 +62,7 @@ class Extras {
   const Entry* begin() const { return table_ ? table_->entries.data() : nullptr; }
   const Entry* end() const { return table_ ? begin() + table_->entries.size() : nullptr; }
 
-  template <class = OnUse>
-  bool operator==(const Extras& other) const {
-    return std::equal(begin(), end(), other.begin(), other.end());
-  }
+  bool operator==(const Extras& other) const { return std::equal(begin(), end(), other.begin(), other.end()); }
 
  private:
   static constexpr std::size_t few = 32;
@@ -77,7 +72,7 @@ class Extras {
     std::map<std::string, std::size_t, std::less<>> places{};  // once there are more than a few
   };
 
-  // Or their number, if there is none of that name.
+  // The index of the entry, or the number of entries if there is none of that name.
   std::size_t place_of(std::string_view name) const {
     if (table_ && !table_->places.empty()) {
       const auto found = table_->places.find(name);

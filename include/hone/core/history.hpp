@@ -1,3 +1,4 @@
+// The trials of a study, as searchers and pruners read them.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +9,6 @@
 #include <vector>
 
 #include <hone/core/leaderboard.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/core/point_index.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
@@ -29,15 +29,14 @@ struct SearchStopped {};
 // The problem and every trial so far. This is all that a searcher sees.
 class History {
  public:
-  // Gives a record its home, which in a typed study is a Trial<T>.
+  // Allocates a record. A typed study makes it part of a Trial<T>.
   using Store = std::function<std::shared_ptr<Record>(Record&&)>;
 
-  History(Problem problem, Store store) : problem_(new Problem(std::move(problem))), store_(std::move(store)) {}
+  History(Problem problem, Store store)
+      : problem_(std::make_shared<const Problem>(std::move(problem))), store_(std::move(store)) {}
 
-  template <class Use = OnUse>
   explicit History(Problem problem)
-      : History(std::move(problem),
-                [](Record&& record) { return std::make_shared<Later<Record, Use>>(std::move(record)); }) {}
+      : History(std::move(problem), [](Record&& record) { return std::make_shared<Record>(std::move(record)); }) {}
 
   History(const History& other)
       : problem_(other.problem_),
@@ -53,10 +52,10 @@ class History {
     }
   }
 
-  [[gnu::noinline]] History(History&&) noexcept = default;
+  History(History&& other) noexcept = default;
   History& operator=(const History& other) { return *this = History(other); }
-  History& operator=(History&&) noexcept = default;
-  [[gnu::noinline]] ~History() = default;
+  History& operator=(History&& other) noexcept = default;
+  ~History() = default;
 
   const Problem& problem() const { return *problem_; }
   const Schema& schema() const { return problem_->schema; }
@@ -90,10 +89,10 @@ class History {
     return problem_->directions.sign(objective) * record.values[objective];
   }
 
-  // By the first objective.
+  // Where a finished trial ranks, by the first objective.
   Standing standing(const Record& record) const { return standing_of(record, problem_->directions.sign()); }
 
-  // By the first objective. With repeats, the first success at the best point. Null without a success.
+  // The best trial by the first objective. With repeats, the first success at the best point. Null without a success.
   const Record* best() const { return leaderboard_.best() == Runs::none ? nullptr : &(*this)[leaderboard_.best()]; }
 
   // The successes that compete, ascending. With repeats, the first at each point.
@@ -107,7 +106,6 @@ class History {
   }
 
   // The best `count` contenders, in order.
-  template <class = OnUse>
   std::vector<std::size_t> top(std::size_t count) const {
     std::vector<detail::Merit> merits;
     for (const std::size_t number : contenders()) merits.push_back(merit(*records_[number]));
@@ -122,7 +120,7 @@ class History {
     return numbers;
   }
 
-  // Of a success.
+  // What a successful trial is ranked by.
   detail::Merit merit(const Record& record) const {
     return problem_->repeats ? detail::Leaderboard::merit_of(runs_at(record))
                              : detail::Merit{0, loss(record), record.number};
@@ -131,7 +129,7 @@ class History {
   // With repeats: all that has finished at the point of a trial that is not set aside.
   const Runs& runs_at(const Record& record) const { return leaderboard_.runs(first_at(record.point)->number); }
 
-  // Of a success: the mean at its point with repeats, and otherwise its own.
+  // A successful trial's loss, or with repeats the mean loss at its point.
   double mean_loss(const Record& record, std::size_t objective = 0) const {
     return problem_->repeats ? runs_at(record).mean_losses[objective] : loss(record, objective);
   }
@@ -144,8 +142,8 @@ class History {
     return first == nullptr ? 0 : problem_->repeats ? leaderboard_.started(first->number) : 1;
   }
 
-  // Whether the point passes the space's `where`. That can be slow or seldom true, so this is where a search that has
-  // to stop leaves its searcher.
+  // Whether the point passes the space's `where`. A searcher may call this very often, so it throws SearchStopped
+  // once the search has to stop.
   bool allows(const Point& point) const {
     if (!problem_->rule) return true;
     if (stop_ != nullptr && stop_->stop_requested()) throw detail::SearchStopped{};
@@ -153,15 +151,13 @@ class History {
   }
 
   // Whether the point may be the next trial.
-  [[gnu::noinline]] bool admits(const Point& point) const {
-    return (problem_->repeats || first_at(point) == nullptr) && allows(point);
-  }
+  bool admits(const Point& point) const { return (problem_->repeats || first_at(point) == nullptr) && allows(point); }
 
-  // For `allows`, while a searcher is at work. Null ends that.
-  void heed(const StopToken* stop) { stop_ = stop; }
+  // Sets the token that `allows` checks while a searcher runs, or with null clears it.
+  void watch(const StopToken* stop) { stop_ = stop; }
 
   // Adds a running trial.
-  [[gnu::noinline]] const Record& start(Point point, int worker = 0, Seconds started = {}) {
+  const Record& start(Point point, int worker = 0, Seconds started = {}) {
     Record record;
     record.number = size();
     record.point = std::move(point);
@@ -192,7 +188,7 @@ class History {
   }
 
   // The values of a complete or pruned outcome must be finite.
-  [[gnu::noinline]] const Record& finish(std::size_t number, Outcome outcome) {
+  const Record& finish(std::size_t number, Outcome outcome) {
     Record& record = *records_[number];
     static_cast<Outcome&>(record) = std::move(outcome);
     if (record.state == TrialState::interrupted) return record;
@@ -205,9 +201,9 @@ class History {
     return record;
   }
 
-  // Marks just these trials, and ranks all again. `on_finish` is called after each that counts.
-  // Searchers and pruners digest `finished()` once, so this must come before any of them has looked.
-  [[gnu::cold]] void exclude(const Exclusions& exclusions, const std::function<void()>& on_finish = {}) {
+  // Marks these trials, and rebuilds the ranking. `on_finish` is called after each finished trial that still counts.
+  // Searchers and pruners read each entry of `finished()` only once, so this must be called before they start.
+  void exclude(const Exclusions& exclusions, const std::function<void()>& on_finish = {}) {
     for (const auto& record : records_) record->forbidden = false;
     for (const std::size_t number : exclusions.forbidden) records_[number]->forbidden = true;
     for (const std::size_t number : exclusions.set_aside) records_[number]->set_aside = true;

@@ -1,3 +1,4 @@
+// The interface between a search and whatever stores its trials.
 #pragma once
 
 #include <concepts>
@@ -10,7 +11,7 @@
 
 namespace hone {
 
-// All that happens in a study, in order. A journal hears it from the study, and tells it back on resuming.
+// Receives the events of a study, in order. The study sends them to its journal, which on a resume sends them back.
 class TrialLog {
  public:
   virtual ~TrialLog() = default;
@@ -24,7 +25,7 @@ class TrialLog {
   // On resuming, if they have changed. A resumed study works them out again, so only a reader needs them kept.
   virtual void excluded(const Exclusions& /*exclusions*/) {}
 
-  // When the search is over. Throws unless all that it has heard is safely stored.
+  // When the search is over. Throws unless every event is safely stored.
   virtual void flush() {}
 
   // In a forked child, which must let go of what the parent owns.

@@ -26,8 +26,8 @@ struct Runs {
   std::size_t first_success = none;  // the trial that stands for the point
   Values mean_losses{};              // of the complete runs
 
-  // 0 if no run broke a constraint and most succeeded. Otherwise the mean flatters the point, which then ranks behind
-  // all that have 0, by this share of bad runs.
+  // 0 if no run broke a constraint and most succeeded. Otherwise the share of bad runs: the mean of the others then
+  // has a survivorship bias, so the point ranks behind all reliable ones.
   double unreliability() const {
     if (infeasible == 0 && successes > cut_short) return 0;
     return 1 - detail::to_double(successes) / detail::to_double(successes + infeasible + cut_short);
@@ -36,7 +36,7 @@ struct Runs {
 
 namespace detail {
 
-// A success, or with repeats its point. Lower is better.
+// The sort key of a successful trial, or with repeats of its point. Lower is better.
 struct Merit {
   double unreliability = 0;
   double loss = 0;  // by the first objective
@@ -69,17 +69,17 @@ class Leaderboard {
   }
 
   void add_run(std::size_t first, const Record& trial, const Directions& directions) {
-    Tally& tally = points_[first];
-    Runs& runs = tally.runs;
+    PointStatistics& statistics = points_[first];
+    Runs& runs = statistics.runs;
     if (runs.first_success != Runs::none) order_.erase(merit_of(runs));
-    if (trial.state == TrialState::complete) tally.add_values(trial.values, directions);
+    if (trial.state == TrialState::complete) statistics.add_values(trial.values, directions);
     if (trial.succeeded()) {
-      if (runs.successes++ == 0) tally.set_first_success(trial, directions.sign());
+      if (runs.successes++ == 0) statistics.set_first_success(trial, directions.sign());
     } else if (!trial.feasible()) {
       ++runs.infeasible;
     } else {
       ++runs.cut_short;
-      if (trial.state == TrialState::pruned) tally.pruned_at.push_back(trial.curve.back());
+      if (trial.state == TrialState::pruned) statistics.pruned_at.push_back(trial.curve.back());
     }
     if (runs.first_success == Runs::none) return;
     order_.insert(merit_of(runs));
@@ -92,14 +92,14 @@ class Leaderboard {
   static Merit merit_of(const Runs& runs) { return {runs.unreliability(), runs.mean_losses[0], runs.first_success}; }
 
  private:
-  struct Tally {
+  struct PointStatistics {
     std::size_t started = 0;
     Runs runs{};
     std::size_t complete = 0;
-    Values lost{};  // to rounding, by each mean
+    Values compensation{};  // each mean's rounding error so far
     std::vector<Report> pruned_at{};
 
-    // A run that was pruned while doing as well as this one hides nothing from the mean.
+    // An earlier run that was pruned while doing as well as this one does not bias the mean, so it is not a bad run.
     void set_first_success(const Record& trial, double sign) {
       runs.first_success = trial.number;
       for (const Report& last : pruned_at) {
@@ -109,13 +109,13 @@ class Leaderboard {
 
     // A running mean with Kahan's compensation, so that its error does not grow with the number of runs.
     void add_values(const Values& values, const Directions& directions) {
-      if (complete++ == 0) lost = runs.mean_losses = Values(values.size());
+      if (complete++ == 0) compensation = runs.mean_losses = Values(values.size());
       const double count = to_double(complete);
       for (std::size_t k = 0; k < values.size(); ++k) {
         double& mean = runs.mean_losses[k];
-        const double step = (directions.sign(k) * values[k] / count - mean / count) + lost[k] * (1 - 1 / count);
+        const double step = (directions.sign(k) * values[k] / count - mean / count) + compensation[k] * (1 - 1 / count);
         const double next = mean + step;
-        lost[k] = step - (next - mean);
+        compensation[k] = step - (next - mean);
         mean = next;
       }
     }
@@ -133,7 +133,7 @@ class Leaderboard {
 
   std::set<Merit> order_;
   Merit best_{.number = Runs::none};
-  std::vector<Tally> points_;
+  std::vector<PointStatistics> points_;
 };
 
 }  // namespace detail

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
@@ -28,7 +27,7 @@ inline std::vector<std::size_t> movable_dimensions(const Schema& schema, const P
 inline double reflect_unit(double unit) { return 1 - std::abs(1 - std::abs(unit)); }
 
 // Another option, or a number about `width` away in the unit interval. A discrete number moves at least one level.
-[[gnu::noinline]] inline Coordinate nudge(const Dimension& dimension, Coordinate from, double width, Rng& rng) {
+inline Coordinate nudge(const Dimension& dimension, Coordinate from, double width, Rng& rng) {
   if (dimension.constant()) return from;
   if (dimension.categorical()) {
     const auto [low, high] = dimension.cell(from);
@@ -72,8 +71,8 @@ inline Point crossover(const Schema& schema, const Point& mother, const Point& f
 }
 
 // Points that differ in one parameter: up to `each` for a parameter, which is every other value if it has so few.
-template <class = OnUse>
-std::vector<Point> neighbours(const Schema& schema, const Point& point, double width, std::size_t each, Rng& rng) {
+inline std::vector<Point> neighbours(const Schema& schema, const Point& point, double width, std::size_t each,
+                                     Rng& rng) {
   std::vector<Point> found;
   for (const std::size_t d : movable_dimensions(schema, point)) {
     const Dimension& dimension = schema[d];

@@ -11,30 +11,29 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/support/order.hpp>
 
 namespace hone {
 
-// Of a complete trial.
+// The trial must be complete.
 inline Values losses_of(const History& history, const Record& trial) {
   Values losses(trial.values.size());
   for (std::size_t k = 0; k < losses.size(); ++k) losses[k] = history.loss(trial, k);
   return losses;
 }
 
-// True if `a` is no worse than `b` in any objective.
+// Weak Pareto dominance: `a` is no worse than `b` in any objective.
 inline bool covers(const Values& a, const Values& b) {
   return std::equal(a.begin(), a.end(), b.begin(), [](double x, double y) { return x <= y; });
 }
 
-// True if `a` is also better in one.
+// Pareto dominance: `a` is no worse in any objective, and better in one.
 inline bool dominates(const Values& a, const Values& b) { return covers(a, b) && a != b; }
 
 namespace detail {
 
-// The best points of a plane: y falls as x rises.
+// A Pareto front in two dimensions: y falls as x rises.
 class Staircase {
  public:
   bool covers(double x, double y) const {
@@ -43,7 +42,7 @@ class Staircase {
   }
 
   // Returns the area that the point adds below the corner (right, top).
-  [[gnu::noinline]] double add(double x, double y, double right = 0, double top = 0) {
+  double add(double x, double y, double right = 0, double top = 0) {
     if (covers(x, y)) return 0;
     auto step = steps_.lower_bound(x);
     double ceiling = step == steps_.begin() ? top : std::prev(step)->second;
@@ -64,9 +63,9 @@ class Staircase {
 };
 
 // A front that is fed in lexicographic order, so that the first objective needs no comparing.
-class SweptFront {
+class SortedFront {
  public:
-  [[gnu::noinline]] bool covers(std::span<const Values> all, std::size_t index) const {
+  bool covers(std::span<const Values> all, std::size_t index) const {
     const Values& losses = all[index];
     if (losses.size() <= 3) return stairs_.covers(second(losses), last(losses));
     for (std::size_t i = members_.size(); i-- > 0;) {
@@ -93,8 +92,8 @@ class SweptFront {
 
 }  // namespace detail
 
-// Indices by front, up to `most` fronts: first those that nothing dominates, then those that only these do, and so on.
-// Each front is in lexicographic order, with equal results side by side.
+// Non-dominated sorting. Indices by front, up to `most` fronts: first those that nothing dominates, then those that
+// only these do, and so on. Each front is in lexicographic order, with equal results side by side.
 inline std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const Values> losses,
                                                            std::size_t most = ~std::size_t{0}) {
   std::vector<std::size_t> order(losses.size());
@@ -103,21 +102,22 @@ inline std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const Value
        k-- > 0;) {  // ties keep their order, so this is lexicographic
     order = detail::permuted(order, detail::order_by(order.size(), [&](std::size_t i) { return losses[order[i]][k]; }));
   }
-  std::vector<detail::SweptFront> swept;
+  std::vector<detail::SortedFront> sorted_fronts;
   std::vector<std::vector<std::size_t>> fronts;
   std::size_t rank = 0;
   for (std::size_t i = 0; i < order.size(); ++i) {
     const Values& next = losses[order[i]];
     if (i == 0 || next != losses[order[i - 1]]) {
-      const auto covering = [&](const detail::SweptFront& front) { return front.covers(losses, order[i]); };
-      rank = detail::to_size(std::partition_point(swept.begin(), swept.end(), covering) - swept.begin());
+      const auto covering = [&](const detail::SortedFront& front) { return front.covers(losses, order[i]); };
+      rank = detail::to_size(std::partition_point(sorted_fronts.begin(), sorted_fronts.end(), covering) -
+                             sorted_fronts.begin());
     }
     if (rank == most) continue;
     if (rank == fronts.size()) {
-      swept.emplace_back();
+      sorted_fronts.emplace_back();
       fronts.emplace_back();
     }
-    swept[rank].add(next, order[i]);
+    sorted_fronts[rank].add(next, order[i]);
     fronts[rank].push_back(order[i]);
   }
   return fronts;
@@ -128,10 +128,10 @@ inline std::vector<std::size_t> non_dominated(std::span<const Values> losses) {
   return losses.empty() ? std::vector<std::size_t>() : std::move(pareto_fronts(losses, 1).front());
 }
 
-// The volume that the results dominate, up to `reference`. Exact: n log n for up to three objectives, and beyond
-// that by slicing (While, Bradstreet and Barone 2012), whose cost grows quickly with each further objective.
-template <class = OnUse>
-double hypervolume(std::span<const Values> losses, const Values& reference) {
+// The hypervolume indicator: the volume that the results dominate, up to `reference`. Exact: n log n for up to three
+// objectives, and beyond that by slicing (While, Bradstreet and Barone 2012), whose cost grows quickly with each
+// further objective.
+inline double hypervolume(std::span<const Values> losses, const Values& reference) {
   std::vector<Values> inside;
   for (const std::size_t i : non_dominated(losses)) {
     if (covers(losses[i], reference) && (inside.empty() || inside.back() != losses[i])) inside.push_back(losses[i]);

@@ -1,3 +1,4 @@
+// A hash table from points to trials.
 #pragma once
 
 #include <algorithm>
@@ -40,7 +41,7 @@ class PointIndex {
     const Record* trial = nullptr;
   };
 
-  [[gnu::noinline]] std::size_t place(std::size_t hash, const Point& point) const {
+  std::size_t place(std::size_t hash, const Point& point) const {
     const std::size_t mask = slots_.size() - 1;
     std::size_t at = hash & mask;
     while (slots_[at].trial != nullptr && (slots_[at].hash != hash || slots_[at].trial->point != point))

@@ -1,3 +1,4 @@
+// What is to be optimised.
 #pragma once
 
 #include <concepts>

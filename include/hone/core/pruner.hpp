@@ -1,3 +1,4 @@
+// The interface of a rule that stops trials early.
 #pragma once
 
 #include <concepts>

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,7 +45,7 @@ struct Outcome {
   std::string error{};
   std::vector<Report> curve{};
   Extras extras{};
-  double excess = -huge;  // the most by which a measured constraint passed its limit, as a share of the limit
+  double excess = -huge;  // the largest constraint violation, as a share of its limit; 0 or less is feasible
   Seconds duration{};
   std::string broken{};   // the name of that constraint, if it did pass its limit
   bool given = false;     // it came with a starting point, and this study did not evaluate it
@@ -52,6 +53,12 @@ struct Outcome {
   bool unheeded = false;  // there was a pruner, but the objective never asked whether to stop
 
   std::shared_ptr<const Validation> validation{};  // its scores fold by fold, if it was cross-validated
+
+  // Those of the first metric. Empty without cross-validation, with a single fold, and if the folds were pooled.
+  std::span<const double> fold_scores() const {
+    if (!validation || validation->test.empty() || validation->test.front().folds.size() < 2) return {};
+    return validation->test.front().folds;
+  }
 
   bool feasible() const { return excess <= 0; }
   bool measured_a_constraint() const { return excess != -huge; }

@@ -1,3 +1,4 @@
+// The interface of a search algorithm.
 #pragma once
 
 #include <concepts>
@@ -63,19 +64,17 @@ class AnySearcher {
  public:
   class State {
    public:
-    // Takes the proposer over.
+    // Takes the proposer over. It need not be copyable, or even movable.
     template <Proposer P>
     explicit State(P* proposer)
-        : proposer_(std::shared_ptr<P>(proposer)),
-          propose_([](void* held, const History& history, Rng& rng) -> Proposal {
-            return static_cast<P*>(held)->propose(history, rng);
+        : propose_([owned = std::shared_ptr<P>(proposer)](const History& history, Rng& rng) -> Proposal {
+            return owned->propose(history, rng);
           }) {}
 
-    Proposal propose(const History& history, Rng& rng) { return propose_(proposer_.get(), history, rng); }
+    Proposal propose(const History& history, Rng& rng) { return propose_(history, rng); }
 
    private:
-    std::shared_ptr<void> proposer_;
-    Proposal (*propose_)(void*, const History&, Rng&);
+    std::function<Proposal(const History&, Rng&)> propose_;
   };
 
   // Takes any type, so that a wrong one gets one short error. Options, which may stand in its place, stay apart.

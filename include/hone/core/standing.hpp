@@ -37,7 +37,7 @@ struct Standing {
   friend std::partial_ordering operator<=>(const Standing&, const Standing&) = default;
 };
 
-// Of a finished trial. `sign` turns its first value into a loss.
+// The trial must have finished. `sign` turns its first value into a loss.
 inline Standing standing_of(const Record& trial, double sign) {
   using enum Standing::Tier;
   if (trial.state != TrialState::complete && trial.state != TrialState::pruned) return {failed, 0, 0, trial.number};
@@ -47,7 +47,7 @@ inline Standing standing_of(const Record& trial, double sign) {
   return {pruned, trial.feasible() ? -detail::to_double(trial.curve.back().step) : trial.excess, loss, trial.number};
 }
 
-// Whether a pruner may hold other trials to this one's curve: it won its place, or might have if it had run on.
+// Whether a pruner may compare other trials with this one: it can win, or could have if it had not been pruned.
 inline bool sets_a_bar(const Record& trial) {
   return trial.succeeded() || (trial.state == TrialState::pruned && trial.feasible() && !trial.forbidden);
 }

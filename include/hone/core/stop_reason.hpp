@@ -1,3 +1,4 @@
+// Why a search has ended.
 #pragma once
 
 #include <array>

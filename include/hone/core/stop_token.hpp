@@ -1,3 +1,4 @@
+// The type of the option `stop`.
 #pragma once
 
 #include <atomic>

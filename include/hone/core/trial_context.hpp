@@ -1,3 +1,4 @@
+// How a running trial talks to its study.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/support/error.hpp>
@@ -27,7 +27,7 @@ struct Task {
   int threads = 1;
 };
 
-// The study, as a running trial reaches it.
+// What a running trial can ask of its study, which may be in another process.
 class Supervisor {
  public:
   virtual ~Supervisor() = default;
@@ -89,20 +89,15 @@ class TrialContext {
   }
 
   // Keeps a named extra result with the trial.
-  template <class = OnUse>
-  void set(std::string name, Value value) {
-    outcome_.extras.set(std::move(name), std::move(value));
-  }
-  template <class = OnUse>
-  void set(std::string name, std::vector<double> series) {
-    outcome_.extras.set(std::move(name), std::move(series));
-  }
+  void set(std::string name, Value value) { outcome_.extras.set(std::move(name), std::move(value)); }
+  void set(std::string name, std::vector<double> series) { outcome_.extras.set(std::move(name), std::move(series)); }
 
   // Keeps the result of cross-validating this trial's candidate. Reports and `tied_with_best` read its folds.
-  void set_validation(Validation validation) { outcome_.validation.reset(new Validation(std::move(validation))); }
+  void set_validation(Validation validation) {
+    outcome_.validation = std::make_shared<const Validation>(std::move(validation));
+  }
 
   // Keeps `measured` as an extra. Above `limit`, the trial is infeasible and cannot win.
-  template <class = OnUse>
   void constrain(std::string name, double measured, double limit) {
     detail::require(is_finite(measured) && is_finite(limit),
                     "constraint '{}' is {} with limit {}, but both must be finite", name, measured, limit);
@@ -122,7 +117,7 @@ class TrialContext {
     return close(state_ == TrialState::pruned ? TrialState::pruned : TrialState::complete);
   }
 
-  // Likewise, with what it threw. Throwing is a fair way to answer a stop request.
+  // Likewise, with the message of what it threw. After a stop request, throwing counts as stopping and not as failing.
   Outcome fail(std::string message) && {
     const bool cut_short =
         state_ == TrialState::interrupted || (state_ == TrialState::pruned && is_finite(outcome_.curve.back().value));

@@ -1,3 +1,4 @@
+// How many cores there are, and how workers share them.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// Starting, watching and killing worker processes.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +21,6 @@
 #include <sys/prctl.h>
 #endif
 
-#include <hone/core/on_use.hpp>
 #include <hone/executors/inherited_files.hpp>
 #include <hone/executors/socket.hpp>
 #include <hone/support/error.hpp>
@@ -62,24 +62,23 @@ class ForkServer {
     Socket socket{};
   };
 
-  // While `in_a_hurry`, a helper that does not answer is an error.
-  template <class = OnUse>
+  // While `is_stopping`, a helper that does not answer is an error.
   ForkServer(const std::function<void()>& after_fork, const std::function<void(Channel&)>& work,
-             std::function<bool()> in_a_hurry) {
+             std::function<bool()> is_stopping) {
     auto [ours, theirs] = Socket::pair();
     flush_output();  // or every child would print it again
     id_ = ::fork();
     if (id_ < 0) fail("cannot fork: {}", last_system_error());
     if (id_ == 0) {
       ours = Socket();
-      live_as_child([&, &requests = theirs] {
+      run_as_child([&, &requests = theirs] {
         after_fork();
         Helper(requests, work).run();
       });
     }
     control_ = std::move(ours);
-    control_.wait_only_while([this, in_a_hurry = std::move(in_a_hurry)] {
-      return Clock::now() < asked_ + 2 * time_to_die || !in_a_hurry();
+    control_.wait_only_while([this, is_stopping = std::move(is_stopping)] {
+      return Clock::now() < asked_ + 2 * time_to_die || !is_stopping();
     });
   }
 
@@ -92,7 +91,6 @@ class ForkServer {
     if (!wait_until(id_, Clock::now() + 2 * time_to_die)) kill_and_wait(id_);
   }
 
-  template <class = OnUse>
   Worker spawn() {
     auto [ours, theirs] = Socket::pair();
     control_.send(to_wire(Request::spawn, pid_t{0}));
@@ -129,7 +127,7 @@ class ForkServer {
 
   // A child never returns into the user's program, and runs none of its destructors.
   // Its own process group keeps Ctrl-C away from it, and lets all its descendants be killed at once.
-  [[noreturn]] static void live_as_child(const std::function<void()>& life) {
+  [[noreturn]] static void run_as_child(const std::function<void()>& life) {
     ::setpgid(0, 0);
     try {
       life();
@@ -177,7 +175,6 @@ class ForkServer {
       requests.wait_only_while([parent = ::getppid()] { return ::getppid() == parent; });
     }
 
-    template <class = OnUse>
     void run() {
       std::set<pid_t> workers;
       for (std::string message; !(message = requests_->receive()).empty();) {
@@ -207,7 +204,7 @@ class ForkServer {
       Socket socket = requests_->receive_socket();
       const pid_t worker = ::fork();
       if (worker != 0) return worker > 0 ? worker : -errno;
-      live_as_child([&] {
+      run_as_child([&] {
         *requests_ = Socket();
         die_with_helper();
         unshare_read_offsets();

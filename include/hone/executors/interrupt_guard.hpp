@@ -1,3 +1,4 @@
+// Ctrl-C as a stop request.
 #pragma once
 
 #include <atomic>

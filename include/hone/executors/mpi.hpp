@@ -24,7 +24,7 @@ namespace detail {
 // A communicator of hone's own, so that its messages and the user's never mix.
 class MpiGroup {
  public:
-  explicit MpiGroup(MPI_Comm parent) : attendance_(parent) {
+  explicit MpiGroup(MPI_Comm parent) : exit_guard_(parent) {
     MPI_Comm_dup(parent, &ranks_);
     MPI_Comm_rank(ranks_, &rank_);
     MPI_Comm_size(ranks_, &size_);
@@ -80,7 +80,7 @@ class MpiGroup {
   }
 
  private:
-  MpiAttendance attendance_;
+  MpiExitGuard exit_guard_;
   MPI_Comm ranks_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 0;
@@ -105,19 +105,19 @@ class MpiCoordinator {
 
   void run() {
     while (assign(job_->next_suspect(0))) {
-      while (busy()) hear();
+      while (busy()) receive_next();
     }
     for (int worker = 0; std::cmp_less(worker, trials_.size()); ++worker) assign(job_->next(worker));
     while (busy()) {
-      if (const auto worker = hear()) assign(job_->next(*worker));
+      if (const auto worker = receive_next()) assign(job_->next(*worker));
     }
   }
 
-  // After an error, workers may still be busy. They are told to stop, and their outcomes go unheard.
+  // After an error, workers may still be busy. They are told to stop, and their outcomes are dropped.
   void dismiss() {
     while (busy()) {
       auto [rank, message] = receive();
-      if (WireReader(std::move(message)).take<WorkerSays>() == WorkerSays::outcome) {
+      if (WireReader(std::move(message)).take<WorkerMessage>() == WorkerMessage::outcome) {
         trials_[to_size(rank - 1)].reset();
       } else {
         group_->send(rank, "");
@@ -142,9 +142,7 @@ class MpiCoordinator {
     std::string cause = grace_.cause();
     try {
       for (const std::optional<std::size_t>& trial : trials_) {
-        if (trial)
-          job_->finish(*trial,
-                       {.state = TrialState::interrupted, .error = cause, .curve = job_->history()[*trial].curve});
+        if (trial) job_->finish(*trial, {.state = TrialState::interrupted, .error = cause});
       }
     } catch (const std::exception& error) {
       cause += fmt::format(", and {}", error.what());
@@ -160,12 +158,12 @@ class MpiCoordinator {
     return true;
   }
 
-  // The worker that this has freed, if any.
-  std::optional<int> hear() {
+  // Handles one message. Returns its worker, if that has finished its trial.
+  std::optional<int> receive_next() {
     auto [rank, message] = receive();
     std::optional<std::size_t>& trial = trials_[to_size(rank - 1)];
     MpiChannel worker(*group_, rank);
-    auto outcome = attend(*job_, worker, *trial, std::move(message));
+    auto outcome = handle_message(*job_, worker, *trial, std::move(message));
     if (!outcome) return std::nullopt;
     job_->finish(*std::exchange(trial, std::nullopt), *std::move(outcome));
     return rank - 1;

@@ -51,7 +51,7 @@ class MpiSession {
     return session;
   }
 
-  // A copy of MPI_COMM_WORLD for MpiAttendance. Null if the program started MPI, and so ends it.
+  // A copy of MPI_COMM_WORLD for MpiExitGuard. Null if the program started MPI, and so ends it.
   MPI_Comm notices() const { return notices_; }
 
  private:
@@ -114,18 +114,18 @@ class MpiSession {
 
 // Lives while the ranks of a communicator work together. At the start its rank 0 and each other rank send each other a
 // notice, which they receive only at the end. So a rank that exits before or during that time finds one waiting.
-class MpiAttendance {
+class MpiExitGuard {
  public:
-  explicit MpiAttendance(MPI_Comm ranks) : notices_(MpiSession::start(ranks).notices()) {
+  explicit MpiExitGuard(MPI_Comm ranks) : notices_(MpiSession::start(ranks).notices()) {
     if (notices_ == MPI_COMM_NULL) return;
     peers_ = peers_in(ranks);
     for (const int peer : peers_) MPI_Isend(nullptr, 0, MPI_BYTE, peer, 0, notices_, &requests_.emplace_back());
   }
 
-  MpiAttendance(const MpiAttendance&) = delete;
-  MpiAttendance& operator=(const MpiAttendance&) = delete;
+  MpiExitGuard(const MpiExitGuard&) = delete;
+  MpiExitGuard& operator=(const MpiExitGuard&) = delete;
 
-  ~MpiAttendance() {
+  ~MpiExitGuard() {
     for (const int peer : peers_) MPI_Recv(nullptr, 0, MPI_BYTE, peer, 0, notices_, MPI_STATUS_IGNORE);
     for (MPI_Request& request : requests_) MPI_Wait(&request, MPI_STATUS_IGNORE);
   }

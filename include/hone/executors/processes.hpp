@@ -1,3 +1,4 @@
+// Running trials in worker processes.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +13,6 @@
 #include <vector>
 
 #include <hone/core/executor.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/executors/cores.hpp>
 #include <hone/executors/fork_server.hpp>
 #include <hone/executors/inherited_files.hpp>
@@ -33,7 +33,6 @@ inline void check_descriptor_limit(int workers) {
           limit.rlim_cur);
 }
 
-template <class = OnUse>
 class ProcessPool {
  public:
   ProcessPool(Job& job, ThreadShares shares, std::optional<Seconds> timeout, StopGrace grace)
@@ -103,22 +102,22 @@ class ProcessPool {
     const bool grace_is_over = grace_.is_over();
     for (std::size_t worker = 0; worker < slots_.size(); ++worker) {
       Slot& slot = slots_[worker];
-      if (sockets[worker].revents != 0) hear(slot);
+      if (sockets[worker].revents != 0) receive_from(slot);
       if (!slot.trial) continue;
       if (grace_is_over || timed_out(slot, now)) {
-        lose(slot);
+        abandon_trial(slot);
       } else if (now - slot.checked >= check_interval) {
         slot.checked = now;
-        if (server_.has_ended(*slot.worker)) slot.worker->socket.hang_up();  // which the next poll hears
+        if (server_.has_ended(*slot.worker)) slot.worker->socket.hang_up();  // which the next poll reports
       }
     }
   }
 
-  void hear(Slot& slot) {
+  void receive_from(Slot& slot) {
     std::string message = slot.worker->socket.receive();
     if (message.empty()) {
-      lose(slot);
-    } else if (auto outcome = attend(*job_, slot.worker->socket, *slot.trial, std::move(message))) {
+      abandon_trial(slot);
+    } else if (auto outcome = handle_message(*job_, slot.worker->socket, *slot.trial, std::move(message))) {
       job_->finish(*std::exchange(slot.trial, std::nullopt), *std::move(outcome));
     }
   }
@@ -126,7 +125,7 @@ class ProcessPool {
   bool timed_out(const Slot& slot, Clock::time_point now) const { return timeout_ && now - slot.began >= *timeout_; }
 
   // Ends a trial that has given no outcome, and its worker.
-  void lose(Slot& slot) {
+  void abandon_trial(Slot& slot) {
     const Clock::time_point now = Clock::now();
     const bool grace_is_over = grace_.is_over();
     const ExitStatus status = server_.reap(*slot.worker);
@@ -134,7 +133,7 @@ class ProcessPool {
     const std::size_t number = *std::exchange(slot.trial, std::nullopt);
     Outcome outcome{.state = TrialState::failed,
                     .error = "the worker " + status.text(),
-                    .curve = job_->history()[number].curve,
+
                     .duration = now - slot.began};
     if (timed_out(slot, now)) {
       outcome.error = fmt::format("the trial timed out after {} s", timeout_.value_or(Seconds(0)).count());
@@ -173,7 +172,6 @@ struct Processes {
   // If it is empty, the search waits.
   std::optional<Seconds> stop_grace = Seconds(5);
 
-  template <class = OnUse>
   void run(Job& job) const {
     const double seconds = trial_timeout.value_or(Seconds(1)).count();
     detail::require(is_finite(seconds) && seconds > 0, "Processes: trial_timeout is {} s, but must be above 0",

@@ -14,7 +14,6 @@
 #include <utility>
 
 #include <hone/core/executor.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/executors/wire.hpp>
 #include <hone/support/platform.hpp>
 
@@ -33,8 +32,8 @@ class Channel {
   virtual std::string receive() = 0;
 };
 
-// What a worker says. The first two get a bool in reply.
-enum class WorkerSays : std::uint8_t { report, should_i_stop, outcome };
+// The kinds of message from a worker. The first two get a bool in reply.
+enum class WorkerMessage : std::uint8_t { report, stop_query, outcome };
 
 inline void flush_output() {
   std::cout.flush();
@@ -44,7 +43,7 @@ inline void flush_output() {
   std::fflush(nullptr);
 }
 
-// Tells the process that made it from a copy that the user's code has forked.
+// Detects that the code is running in a child that the user's objective has forked.
 class ForkCheck {
  public:
   bool in_forked_copy() const { return process() != maker_; }
@@ -66,20 +65,20 @@ class RemoteSupervisor final : public Supervisor {
  public:
   explicit RemoteSupervisor(Channel& channel) : channel_(&channel) {}
 
-  bool report(std::size_t /*number*/, Report report) override { return ask(to_wire(WorkerSays::report, report)); }
+  bool report(std::size_t /*number*/, Report report) override { return ask(to_wire(WorkerMessage::report, report)); }
 
   // An objective may poll in its inner loop, so the coordinator is asked only now and then.
   bool stop_requested() override {
     const auto now = std::chrono::steady_clock::now();
     if (now - asked_.load() < std::chrono::milliseconds(20)) return false;
     asked_ = now;
-    return ask(to_wire(WorkerSays::should_i_stop));
+    return ask(to_wire(WorkerMessage::stop_query));
   }
 
   void finish(const Outcome& outcome) {
     if (fork_check_.in_forked_copy()) std::_Exit(outcome.state == TrialState::failed ? EXIT_FAILURE : EXIT_SUCCESS);
     flush_output();
-    channel_->send(to_wire(WorkerSays::outcome, outcome));
+    channel_->send(to_wire(WorkerMessage::outcome, outcome));
   }
 
  private:
@@ -97,9 +96,8 @@ class RemoteSupervisor final : public Supervisor {
   std::atomic<std::chrono::steady_clock::time_point> asked_ = std::chrono::steady_clock::now();
 };
 
-// A worker's life.
-template <class = OnUse>
-void serve(const Job& job, Channel& coordinator) {
+// A worker's loop: it evaluates tasks until the coordinator has no more.
+inline void serve(const Job& job, Channel& coordinator) {
   RemoteSupervisor supervisor(coordinator);
   for (std::string message; !(message = coordinator.receive()).empty();) {
     supervisor.finish(job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor));
@@ -107,12 +105,12 @@ void serve(const Job& job, Channel& coordinator) {
 }
 
 // The coordinator's answer to a worker that is on trial `number`. Returns the outcome if that is what it sent.
-template <class = OnUse>
-std::optional<Outcome> attend(Job& job, Channel& worker, std::size_t number, std::string message) {
+inline std::optional<Outcome> handle_message(Job& job, Channel& worker, std::size_t number, std::string message) {
   WireReader reader(std::move(message));
-  const auto says = reader.take<WorkerSays>();
-  if (says == WorkerSays::outcome) return reader.take<Outcome>();
-  worker.send(to_wire(says == WorkerSays::report ? job.report(number, reader.take<Report>()) : job.stop_requested()));
+  const auto kind = reader.take<WorkerMessage>();
+  if (kind == WorkerMessage::outcome) return reader.take<Outcome>();
+  worker.send(
+      to_wire(kind == WorkerMessage::report ? job.report(number, reader.take<Report>()) : job.stop_requested()));
   return std::nullopt;
 }
 

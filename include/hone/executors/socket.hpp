@@ -1,3 +1,4 @@
+// The connection to a worker process.
 #pragma once
 
 #include <array>
@@ -31,7 +32,7 @@ class Socket final : public Channel {
 
   int get() const { return descriptor_.get(); }
 
-  // Tells the peer even if a forked copy of this end lives on.
+  // The peer sees the end of the stream, even if a forked child still has this end open.
   void hang_up() const { ::shutdown(get(), SHUT_RDWR); }
 
   // A wait for the peer asks `condition` ten times a second, and hangs up once that is false.

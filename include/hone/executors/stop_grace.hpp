@@ -1,3 +1,4 @@
+// How long a stopping search waits for its trials.
 #pragma once
 
 #include <chrono>

@@ -1,3 +1,4 @@
+// Running trials on threads.
 #pragma once
 
 #include <algorithm>
@@ -7,7 +8,6 @@
 #include <vector>
 
 #include <hone/core/executor.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/executors/cores.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/parallel.hpp>
@@ -27,7 +27,6 @@ struct Threads {
   // 0 means one for each worker.
   int threads = 0;
 
-  template <class = OnUse>
   void run(Job& job) const {
     detail::require(batch >= 0, "Threads: batch is {}, but must be at least 0", batch);
     const detail::ThreadShares shares("Threads", workers, threads);

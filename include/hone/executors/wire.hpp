@@ -12,7 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/support/error.hpp>
@@ -27,7 +26,11 @@ auto wire_members(Self& self) {
     return std::tie(self.number, self.point, self.seed, self.worker, self.threads);
   } else if constexpr (std::same_as<Plain, Outcome>) {
     return std::tie(self.state, self.fatal, self.values, self.error, self.curve, self.extras, self.excess,
-                    self.duration, self.broken, self.given, self.gave_up, self.unheeded);
+                    self.duration, self.broken, self.given, self.gave_up, self.unheeded, self.validation);
+  } else if constexpr (std::same_as<Plain, Validation>) {
+    return std::tie(self.score, self.test, self.train, self.fit_seconds, self.score_seconds, self.warnings);
+  } else if constexpr (std::same_as<Plain, Scores>) {
+    return std::tie(self.metric, self.mean, self.deviation, self.folds);
   } else {
     using Base = std::conditional_t<std::is_const_v<Self>, const Outcome, Outcome>;
     return std::tie(static_cast<Base&>(self), self.number, self.point, self.started, self.worker, self.forbidden,
@@ -38,6 +41,9 @@ auto wire_members(Self& self) {
 template <class T>
 concept FlatList =
     requires(T list) { requires std::is_trivially_copyable_v<std::remove_pointer_t<decltype(list.data())>>; };
+
+template <class T>
+concept NestedList = std::same_as<T, std::vector<typename T::value_type>> && !FlatList<T>;
 
 class WireWriter {
  public:
@@ -50,6 +56,12 @@ class WireWriter {
       if (!item.empty()) bytes.append(reinterpret_cast<const char*>(item.data()), item.size() * sizeof(*item.data()));
     } else if constexpr (std::is_trivially_copyable_v<T>) {
       bytes.append(reinterpret_cast<const char*>(&item), sizeof item);
+    } else if constexpr (NestedList<T>) {
+      put(item.size());
+      for (const auto& each : item) put(each);
+    } else if constexpr (std::same_as<T, std::shared_ptr<const Validation>>) {
+      put(item != nullptr);
+      if (item) put(*item);
     } else if constexpr (std::same_as<T, Value>) {
       put(item.kind());
       item.visit([this](const auto& held) { this->put(held); });
@@ -98,6 +110,10 @@ class WireReader {
       copy_to(item.data(), count * sizeof(*item.data()));
     } else if constexpr (std::is_trivially_copyable_v<T>) {
       copy_to(&item, sizeof item);
+    } else if constexpr (NestedList<T>) {
+      for (auto left = take<std::size_t>(); left > 0; --left) fill(item.emplace_back());
+    } else if constexpr (std::same_as<T, std::shared_ptr<const Validation>>) {
+      if (take<bool>()) item = std::make_shared<const Validation>(take<Validation>());
     } else if constexpr (std::same_as<T, Extras>) {
       for (auto left = take<std::size_t>(); left > 0; --left) {
         auto name = take<std::string>();
@@ -108,7 +124,6 @@ class WireReader {
     }
   }
 
-  template <class = OnUse>
   Value take_value() {
     const auto kind = take<Value::Kind>();
     if (kind == Value::Kind::boolean) return take<bool>();
@@ -118,8 +133,7 @@ class WireReader {
     return take<std::string>();
   }
 
-  // Inlined, it makes g++ 12 warn about the unused part of a short string.
-  [[gnu::noinline]] void copy_to(void* target, std::size_t size) {
+  void copy_to(void* target, std::size_t size) {
     require(size <= bytes_.size() - used_, "a worker sent a broken message");
     if (size > 0) std::memcpy(target, bytes_.data() + used_, size);
     used_ += size;

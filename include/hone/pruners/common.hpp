@@ -53,19 +53,19 @@ class Incumbent {
     return count > 0 ? std::optional(mean) : std::nullopt;
   }
 
-  // Whether there is a best that can be trusted to stay ahead of what it beats.
-  static bool stands(const History& history) {
+  // Whether there is a best trial, and with repeats most of its runs succeed.
+  static bool is_reliable(const History& history) {
     return history.best() != nullptr && history.merit(*history.best()).unreliability == 0;
   }
 
-  // Where a good curve need not make a winner, as with constraints or repeats, rivals that were pruned or lucky may
-  // set a bar that no winner can meet. There a trial goes on for as long as it keeps up with the best.
-  bool spares(const History& history, const Record& trial) {
+  // Whether the trial must not be pruned. With constraints or repeats, the best curves may belong to trials that are
+  // infeasible or lucky, and no real winner could match them. So there a trial that keeps up with the best goes on.
+  bool protects(const History& history, const Record& trial) {
     update(history);
     if (curves_decide_ && !history.problem().repeats) return false;
     const Report& last = trial.curve.back();
     const auto bar = loss_at(history, last.step);
-    return !stands(history) || (bar && reported_loss(last, sign_of(history)) <= *bar);
+    return !is_reliable(history) || (bar && reported_loss(last, sign_of(history)) <= *bar);
   }
 
  private:

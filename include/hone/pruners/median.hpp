@@ -1,3 +1,4 @@
+// The median stopping rule (Golovin and others 2017).
 #pragma once
 
 #include <cstddef>
@@ -5,7 +6,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/pruners/common.hpp>
 #include <hone/support/order.hpp>
 
@@ -25,7 +25,6 @@ struct MedianPruner {
     detail::Incumbent incumbent;
   } memory{};
 
-  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_trials >= 1, "MedianPruner: min_trials", min_trials, "at least 1");
     memory.finished.for_each_new(history, [&](const Record& other) {
@@ -41,7 +40,7 @@ struct MedianPruner {
     });
     if (losses.size() * memory.rivals.size() < detail::to_size(min_trials) * sampled) return false;
     return memory.best.of(history, trial).loss > detail::median_of(std::move(losses)) &&
-           !memory.incumbent.spares(history, trial);
+           !memory.incumbent.protects(history, trial);
   }
 };
 

@@ -1,3 +1,4 @@
+// Racing over cross-validation folds (Maron and Moore 1994).
 #pragma once
 
 #include <algorithm>
@@ -23,8 +24,8 @@ struct Racing {
   struct Memory {
     detail::FinishedTrials finished;
     std::deque<std::size_t> recent;  // complete trials
-    double usual_variance = 0;
-    std::size_t best = 0;  // against which that was measured
+    double pooled_variance = 0;
+    std::size_t best = 0;  // the trial against which that variance was measured
     detail::Incumbent incumbent;
   } memory{};
 
@@ -32,7 +33,7 @@ struct Racing {
     detail::check_pruner(confidence >= 0.5 && confidence < 1, "Racing: confidence", confidence,
                          "at least 0.5 and below 1");
     detail::check_pruner(min_folds >= 1, "Racing: min_folds", min_folds, "at least 1");
-    if (!detail::Incumbent::stands(history) || std::ssize(trial.curve) < min_folds) return false;
+    if (!detail::Incumbent::is_reliable(history) || std::ssize(trial.curve) < min_folds) return false;
     const Record* const best = history.best();
     const Report& last = trial.curve.back();
     const auto bar = memory.incumbent.loss_at(history, last.step);
@@ -42,18 +43,19 @@ struct Racing {
     const double run = detail::to_double(trial.curve.size());
     const double deficit = reported_loss(last, detail::sign_of(history)) - *bar;
     if (deficit <= 0) return false;
-    // A few folds say little of their own scatter, and one says nothing, so that of other trials counts too.
-    constexpr double borrowed_folds = 2;
+    // A few folds give a poor variance estimate, so it is shrunk towards that of other trials.
+    constexpr double prior_folds = 2;
     const double variance =
-        (borrowed_folds * memory.usual_variance + scatter(trial, best)) / (borrowed_folds + run - 1);
+        (prior_folds * memory.pooled_variance + sum_of_squares(trial, best)) / (prior_folds + run - 1);
     const auto left = best->curve.end() - std::ranges::upper_bound(best->curve, last.step, {}, &Report::step);
+    // The standard error of the mean difference, with the finite population correction.
     const double error = std::sqrt(variance / run * detail::to_double(left) / detail::to_double(best->curve.size()));
     return deficit > detail::normal_quantile(confidence) * error;
   }
 
  private:
   // The sum of squares about their mean of a trial's scores, less those of `rival` if there is one.
-  static double scatter(const Record& trial, const Record* rival) {
+  static double sum_of_squares(const Record& trial, const Record* rival) {
     double squares = 0;
     std::optional<double> previous;
     for (std::size_t i = 0; i < trial.curve.size(); ++i) {
@@ -77,14 +79,15 @@ struct Racing {
       changed = true;
     });
     if (!changed) return;
-    std::vector<double> scatters;
+    std::vector<double> sums;
     for (const std::size_t number : memory.recent) {
-      const double squares = history[number].curve.size() == best.curve.size() ? scatter(history[number], &best) : 0;
-      if (is_finite(squares) && squares > 0) scatters.push_back(squares);
+      const double squares =
+          history[number].curve.size() == best.curve.size() ? sum_of_squares(history[number], &best) : 0;
+      if (is_finite(squares) && squares > 0) sums.push_back(squares);
     }
-    std::ranges::sort(scatters);
-    const double usual = scatters.empty() ? scatter(best, nullptr) : scatters[scatters.size() / 2];
-    memory.usual_variance = usual / detail::to_double(best.curve.size() - 1);
+    std::ranges::sort(sums);
+    const double usual = sums.empty() ? sum_of_squares(best, nullptr) : sums[sums.size() / 2];
+    memory.pooled_variance = usual / detail::to_double(best.curve.size() - 1);
   }
 };
 

@@ -6,14 +6,13 @@
 #include <cstdint>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/pruners/common.hpp>
 
 namespace hone {
 namespace detail {
 
 // Rungs stand at steps first, first * reduction, first * reduction^2 and so on.
-struct Ladder {
+struct RungSchedule {
   std::int64_t first;
   int reduction;
 
@@ -28,20 +27,19 @@ struct Ladder {
 // The finished trials that have reached each rung.
 class Rungs {
  public:
-  void enter(const Ladder& ladder, const Record& trial) {
+  void enter(const RungSchedule& schedule, const Record& trial) {
     if (!sets_a_bar(trial) || trial.curve.empty()) return;
-    const auto height = to_size(ladder.height(trial.curve.back().step));
+    const auto height = to_size(schedule.height(trial.curve.back().step));
     if (height > rivals_.size()) rivals_.resize(height);
     for (std::size_t rung = 0; rung < height; ++rung) rivals_[rung].push_back(trial.number);
   }
 
   // True if the trial's last report is its first at some rung, and too many of those that got there were ahead of it.
-  template <class = OnUse>
-  bool drops(const Ladder& ladder, const History& history, const Record& trial) const {
+  bool eliminates(const RungSchedule& schedule, const History& history, const Record& trial) const {
     const std::size_t reports = trial.curve.size();
-    const auto height = to_size(ladder.height(trial.curve.back().step));
+    const auto height = to_size(schedule.height(trial.curve.back().step));
     if (height == 0 || height > rivals_.size()) return false;
-    if (reports > 1 && to_size(ladder.height(trial.curve[reports - 2].step)) == height) return false;
+    if (reports > 1 && to_size(schedule.height(trial.curve[reports - 2].step)) == height) return false;
     std::size_t rivals = 0;
     std::size_t ahead = 0;
     for_each_rival(history, rivals_[height - 1], [&](const Record& rival) {
@@ -49,11 +47,12 @@ class Rungs {
       ++rivals;
       if (is_ahead(rival, trial, sign_of(history))) ++ahead;
     });
-    return ahead >= std::max<std::size_t>(1, (rivals + 1) / to_size(ladder.reduction));
+    return ahead >= std::max<std::size_t>(1, (rivals + 1) / to_size(schedule.reduction));
   }
 
  private:
-  // At the furthest step that both have reached. Interpolating the trial's own curve must never count against it.
+  // Compares them at the furthest step that both have reached. Interpolating the trial's own curve must never count
+  // against it.
   static bool is_ahead(const Record& rival, const Record& trial, double sign) {
     const std::int64_t step = std::min(trial.curve.back().step, rival.curve.back().step);
     const double own =
@@ -79,13 +78,12 @@ struct SuccessiveHalving {
     detail::Incumbent incumbent;
   } memory{};
 
-  template <class = OnUse>
   bool should_prune(const History& history, const Record& trial) {
     detail::check_pruner(min_steps >= 1, "SuccessiveHalving: min_steps", detail::to_double(min_steps), "at least 1");
     detail::check_pruner(reduction >= 2, "SuccessiveHalving: reduction", reduction, "at least 2");
-    const detail::Ladder ladder{min_steps, reduction};
-    memory.finished.for_each_new(history, [&](const Record& other) { memory.rungs.enter(ladder, other); });
-    return memory.rungs.drops(ladder, history, trial) && !memory.incumbent.spares(history, trial);
+    const detail::RungSchedule schedule{min_steps, reduction};
+    memory.finished.for_each_new(history, [&](const Record& other) { memory.rungs.enter(schedule, other); });
+    return memory.rungs.eliminates(schedule, history, trial) && !memory.incumbent.protects(history, trial);
   }
 };
 

@@ -1,3 +1,4 @@
+// Parameter importance and partial dependence.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/report/training_data.hpp>
 #include <hone/report/trial_forest.hpp>
 #include <hone/study/trials.hpp>
@@ -37,7 +37,6 @@ struct Dependence {
 class Analysis {
  public:
   // The trials must outlive it.
-  template <class = OnUse>
   explicit Analysis(const Results& trials, std::size_t objective = 0)
       : problem_(&trials.history().problem()),
         schema_(&trials.schema()),
@@ -52,15 +51,15 @@ class Analysis {
       }
     }
     Rng rng(1);
-    for (int draw = 0; draw < 100'000 && backdrop_.size() < 512; ++draw) {
+    for (int draw = 0; draw < most_draws && samples_.size() < sample_count; ++draw) {
       Point latent(schema_->size());
       for (std::size_t d = 0; d < latent.size(); ++d) latent[d] = (*schema_)[d].sample(rng);
-      if (problem_->allows(realised(latent))) backdrop_.push_back(std::move(latent));
+      if (problem_->allows(realised(latent))) samples_.push_back(std::move(latent));
     }
-    detail::require(!backdrop_.empty(), "an analysis needs random points, but none passes the space's `where`");
-    for (const Point& latent : backdrop_)
+    detail::require(!samples_.empty(), "an analysis needs random points, but none passes the space's `where`");
+    for (const Point& latent : samples_)
       usual_chance_ +=
-          data_.chance_of_a_score(unit_row(*schema_, realised(latent))) / detail::to_double(backdrop_.size());
+          data_.chance_of_a_score(unit_row(*schema_, realised(latent))) / detail::to_double(samples_.size());
   }
 
   explicit Analysis(const Results&&, std::size_t = 0) = delete;
@@ -68,12 +67,11 @@ class Analysis {
   // Sobol's total effects, scaled to sum to 1, largest first: how much the outcome changes when just that parameter is
   // drawn again. A conditional one counts only as often as it is active, and its parent gets the credit for switching.
   // To be pruned, to fail and to break a constraint are outcomes too.
-  template <class = OnUse>
   std::vector<Importance> importance() const {
     std::vector<double> effects(schema_->size());
     std::vector<double> draws(schema_->size());
     Rng rng(2);
-    for (Point latent : backdrop_) {
+    for (Point latent : samples_) {
       const Point point = realised(latent);
       const double here = outcome_at(point);
       for (std::size_t d = 0; d < effects.size(); ++d) {
@@ -98,7 +96,6 @@ class Analysis {
 
   // At each level of the parameter, or at `resolution` values along it. Its parents are held so that it is active.
   // Values that give no score are left out.
-  template <class = OnUse>
   std::vector<Dependence> partial_dependence(std::string_view path, std::size_t resolution = 20) const {
     const std::size_t d = schema_->index_of(path);
     std::vector<Dependence> curve;
@@ -109,7 +106,6 @@ class Analysis {
   }
 
   // Every level, or `resolution` values from end to end.
-  template <class = OnUse>
   static std::vector<Coordinate> ticks(const Dimension& dimension, std::size_t resolution) {
     detail::require(resolution >= 2, "resolution is {}, but must be at least 2", resolution);
     const bool every = dimension.categorical() || dimension.levels() <= detail::to_double(resolution);
@@ -126,14 +122,13 @@ class Analysis {
   }
 
   // The mean score of the points that do not fail, with one dimension held. Empty if there are next to none of those.
-  template <class = OnUse>
   std::optional<double> mean_at(std::size_t d, Coordinate at) const {
     if (!was_scored(d, at)) return std::nullopt;
     double sum = 0;
     double chances = 0;
     double count = 0;
-    for (std::size_t i = 0; i < backdrop_.size(); ++i) {
-      Point latent = backdrop_[i];
+    for (std::size_t i = 0; i < samples_.size(); ++i) {
+      Point latent = samples_[i];
       activate(latent, d, i);
       latent[d] = at;
       const Point point = realised(latent);
@@ -148,7 +143,7 @@ class Analysis {
     return sign_ * losses_.unscaled(sum / chances);
   }
 
-  // Whether a trial with a score had that option or, for a number, had the parameter at all.
+  // Whether any trial with a score had this option or, for a number, had the parameter active.
   bool was_scored(std::size_t d, Coordinate at) const { return scored_levels_[d].contains(level_key(d, at)); }
 
   // Whether the model orders trials that it has not seen better than chance would. If not, it shows only noise.
@@ -157,6 +152,9 @@ class Analysis {
   const detail::TrainingData& data() const { return data_; }
 
  private:
+  static constexpr std::size_t sample_count = 512;
+  static constexpr int most_draws = 100'000;  // for a `where` that is seldom true
+
   const detail::TrialForest& outcomes() const { return outcomes_ ? *outcomes_ : losses_; }
   double outcome_at(const Point& point) const { return outcomes().scaled_at(unit_row(*schema_, point)); }
   std::uint64_t level_key(std::size_t d, Coordinate at) const { return (*schema_)[d].categorical() ? at.level() : 0; }
@@ -181,12 +179,11 @@ class Analysis {
   detail::TrialForest losses_;
   std::optional<detail::TrialForest> outcomes_;  // if they are not just the losses
   std::vector<std::set<std::uint64_t>> scored_levels_;
-  std::vector<Point> backdrop_;  // latent points
-  double usual_chance_ = 0;      // of a score, over the backdrop
+  std::vector<Point> samples_;  // latent points, drawn from the priors
+  double usual_chance_ = 0;     // that a sample gives a score
 };
 
-template <class = OnUse>
-std::vector<Importance> importance(const Results& trials, std::size_t objective = 0) {
+inline std::vector<Importance> importance(const Results& trials, std::size_t objective = 0) {
   return Analysis(trials, objective).importance();
 }
 

@@ -12,7 +12,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/standing.hpp>
 #include <hone/schema/value.hpp>
@@ -26,8 +25,7 @@ struct Column {
   std::function<std::optional<Value>(const Record&)> cell;  // empty where the trial has nothing
 };
 
-template <class = OnUse>
-void add_value_columns(const Results& results, std::vector<Column>& columns) {
+inline void add_value_columns(const Results& results, std::vector<Column>& columns) {
   const std::size_t objectives = std::max<std::size_t>(1, results.history().objectives());
   for (std::size_t k = 0; k < objectives; ++k) {
     columns.push_back({objectives == 1 ? "value" : fmt::format("value.{}", k), [k](const Record& trial) {
@@ -39,8 +37,7 @@ void add_value_columns(const Results& results, std::vector<Column>& columns) {
 }
 
 // A series gets a column for each element, or none.
-template <class = OnUse>
-void add_extra_columns(const Results& results, bool with_series, std::vector<Column>& columns) {
+inline void add_extra_columns(const Results& results, bool with_series, std::vector<Column>& columns) {
   std::vector<std::string> names;
   std::unordered_map<std::string, std::pair<bool, std::size_t>> shapes;  // ever a scalar; the longest series
   for (std::size_t number = 0; number < results.size(); ++number) {
@@ -82,8 +79,7 @@ inline std::optional<Value> unless_empty(const std::string& text) {
 
 // number, state, the values, the parameters, the extras, broken (if a constraint ever was), seconds, error.
 // The results must outlive the columns.
-template <class = OnUse>
-std::vector<Column> trial_columns(const Results& results, bool with_series) {
+inline std::vector<Column> trial_columns(const Results& results, bool with_series) {
   std::vector<Column> columns{{"number", [](const Record& trial) { return Value(trial.number); }},
                               {"state", [](const Record& trial) { return Value(status_of(trial)); }}};
   add_value_columns(results, columns);

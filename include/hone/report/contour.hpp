@@ -34,7 +34,6 @@ struct Contour {
 class ContourModel {
  public:
   // `ranked` are the numbers of the successes, best first. There must be one.
-  template <class = OnUse>
   ContourModel(const History& history, const Analysis& analysis, const std::vector<std::size_t>& ranked,
                std::size_t objective)
       : problem_(&history.problem()),
@@ -60,7 +59,6 @@ class ContourModel {
   }
 
   // Over the first two of the dimensions that the best trial has and that span a surface.
-  template <class = OnUse>
   std::optional<Contour> over_first_of(std::vector<std::size_t> dimensions) const {
     std::erase_if(dimensions,
                   [&](std::size_t d) { return !schema().active(best_->point, d) || schema()[d].constant(); });
@@ -78,7 +76,7 @@ class ContourModel {
 
   const Schema& schema() const { return problem_->schema; }
 
-  // Of the trials that could have won, or the score of an infeasible one would colour its feasible neighbours.
+  // Only of trials that could have won, since the score of an infeasible one would colour its feasible neighbours.
   Examples losses() const {
     Examples kept{{best_}, {best_loss_}};
     const auto& [trials, targets] = analysis_->data().losses();

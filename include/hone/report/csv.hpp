@@ -1,3 +1,4 @@
+// The trials as a CSV file.
 #pragma once
 
 #include <cstddef>
@@ -8,7 +9,6 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/report/file.hpp>
 #include <hone/schema/value.hpp>
@@ -39,8 +39,7 @@ inline std::string csv_text(std::string_view text) {
 }  // namespace detail
 
 // A header, then a row for each trial. Numbers read back exactly, and an inactive parameter is an empty cell.
-template <class = OnUse>
-void write_csv(const Results& trials, std::ostream& out) {
+inline void write_csv(const Results& trials, std::ostream& out) {
   const std::vector<detail::Column> columns = detail::trial_columns(trials, true);
   std::string line;
   const auto flush = [&] {

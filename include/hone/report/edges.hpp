@@ -11,9 +11,8 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/problem.hpp>
-#include <hone/support/text.hpp>
+#include <hone/schema/brief.hpp>
 
 namespace hone::detail {
 
@@ -37,8 +36,7 @@ inline std::optional<std::pair<Coordinate, Coordinate>> ends_of(const Dimension&
 
 // Whether an end is most likely where the quantity itself ends: a length at 0, a count at 1, a share at 1, or an
 // integer at the limit of its type.
-template <class = OnUse>
-bool is_natural_limit(const Dimension& dimension, const Value& low, const Value& high, bool upper) {
+inline bool is_natural_limit(const Dimension& dimension, const Value& low, const Value& high, bool upper) {
   const Value& end = upper ? high : low;
   if (end == Value(0) || end == Value(std::numeric_limits<std::int64_t>::min()) ||
       end == Value(std::numeric_limits<std::int64_t>::max()) || end == Value(std::numeric_limits<std::uint64_t>::max()))
@@ -48,8 +46,7 @@ bool is_natural_limit(const Dimension& dimension, const Value& low, const Value&
 }
 
 // For a value at an end of its range or within 1% of it. It advises a wider range only where there can be one.
-template <class = OnUse>
-std::optional<std::string> edge_remark(const Problem& problem, Point point, std::size_t d) {
+inline std::optional<std::string> edge_remark(const Problem& problem, Point point, std::size_t d) {
   const Dimension& dimension = problem.schema[d];
   const auto ends = ends_of(dimension);
   if (!ends || dimension.levels() < 3 || !problem.schema.active(point, d)) return std::nullopt;

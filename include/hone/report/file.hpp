@@ -1,3 +1,4 @@
+// Writing a report without harming an earlier one.
 #pragma once
 
 #include <cerrno>

@@ -10,9 +10,7 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
-#include <hone/study/fold_scores.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/spread.hpp>
@@ -27,9 +25,8 @@ inline double critical_t(std::size_t freedom) {
   return 1.959964 + inverse * (2.372271 + inverse * (2.822499 + inverse * (2.555850 + inverse * 1.589534)));
 }
 
-// The contenders, best first, less those whose mean over repeats flatters them more than the best's does.
-template <class = OnUse>
-std::vector<std::size_t> rivals_of_best(const History& history) {
+// The successful trials, best first. With repeats, points that fail more often than the best are left out.
+inline std::vector<std::size_t> rivals_of_best(const History& history) {
   std::vector<std::size_t> numbers = history.top(history.size());
   const double limit = history.merit(*history.best()).unreliability;
   std::erase_if(numbers, [&](std::size_t number) { return history.merit(history[number]).unreliability > limit; });
@@ -40,18 +37,17 @@ std::vector<std::size_t> rivals_of_best(const History& history) {
 
 // Numbers of the trials that the folds cannot tell from the best, best first: by a paired t-test at 5%, with the
 // variance corrected for the overlap of the training sets (Nadeau and Bengio 2003). Empty without fold scores.
-template <class = OnUse>
-std::vector<std::size_t> tied_with_best(const Results& trials) {
+inline std::vector<std::size_t> tied_with_best(const Results& trials) {
   std::vector<std::size_t> tied;
   if (!trials.has_best()) return tied;
   const History& history = trials.history();
-  const std::span<const double> best = detail::fold_scores(*history.best());
+  const std::span<const double> best = history.best()->fold_scores();
   if (best.empty()) return tied;
   const double folds = detail::to_double(best.size());
   const double limit = detail::critical_t(best.size() - 1) * std::sqrt(1 + folds / (folds - 1));
   std::vector<double> differences(best.size());
   for (const std::size_t number : detail::rivals_of_best(history)) {
-    const std::span<const double> rival = detail::fold_scores(history[number]);
+    const std::span<const double> rival = history[number].fold_scores();
     if (number == history.best()->number || rival.size() != best.size()) continue;
     std::ranges::transform(best, rival, differences.begin(), std::minus());
     const detail::Spread spread(differences);
@@ -64,7 +60,7 @@ std::vector<std::size_t> tied_with_best(const Results& trials) {
 template <class T, std::invocable<const T&> Complexity>
 Trial<T> simplest(const Trials<T>& trials, Complexity complexity) {
   const Trial<T>* chosen = &trials.best();
-  const std::span<const double> folds = detail::fold_scores(*chosen);
+  const std::span<const double> folds = chosen->fold_scores();
   detail::require(!folds.empty(), "the best trial has no scores of single folds, so there is no standard error");
   const History& history = trials.history();
   const double limit = history.mean_loss(*chosen) + detail::Spread(folds).standard_error();

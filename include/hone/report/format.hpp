@@ -10,7 +10,6 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/on_use.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
 #include <hone/support/fmt.hpp>
@@ -27,7 +26,6 @@ struct fmt::formatter<hone::Results> {
     return at;
   }
 
-  template <class = hone::OnUse>
   format_context::iterator format(const hone::Results& trials, format_context& context) const {
     if (top) return fmt::format_to(context.out(), "{}", hone::table(trials, top));
     const std::string table = trials.history().best() != nullptr ? hone::table(trials, 10) + "\n\n" : "";

@@ -1,3 +1,4 @@
+// The trials as an interactive page.
 #pragma once
 
 #include <filesystem>
@@ -22,12 +23,11 @@
 
 namespace hone {
 
-// One page with everything in it, which needs no network. A template, so that only those who call it compile it.
-template <class Json = nlohmann::ordered_json>
-void write_html(const Results& trials, const std::filesystem::path& path) {
+// One page with everything in it, which needs no network.
+inline void write_html(const Results& trials, const std::filesystem::path& path) {
   // Users' text reaches the page only as JSON. With no < in it, nothing in it can end its element.
   std::string data;
-  for (const char c : detail::json_text(detail::PageData<Json>(trials, path.stem().string()).all())) {
+  for (const char c : detail::json_text(detail::PageData(trials, path.stem().string()).all())) {
     c == '<' ? data.append("\\u003c") : data.append(1, c);
   }
   detail::write_file(path, [&](std::ostream& out) {

@@ -47,19 +47,17 @@ struct OptunaDistribution {
   }
 };
 
-template <class Json>
-OptunaDistribution parse_optuna_distribution(const std::string& text) {
-  using Convert = JsonValues<Json>;
+inline OptunaDistribution parse_optuna_distribution(const std::string& text) {
   using enum OptunaDistribution::Kind;
-  const Json json = parse_shallow<Json>(respell_numbers(text, false));
+  const Json json = parse_shallow(respell_numbers(text, false));
   const std::string name = json.at("name");
   const Json& fields = json.at("attributes");
   if (name == "CategoricalDistribution") {
     return {.kind = categorical,
-            .choices = Convert::list(fields, "choices", [](const Json& choice) {
+            .choices = json::list(fields, "choices", [](const Json& choice) {
               OptunaChoice parsed{respell_numbers(json_text(choice), true), std::nullopt};
               if (choice.is_primitive() ? !choice.is_null() : parsed.spelling.ends_with("Infinity"))
-                parsed.value = Convert::value(choice);
+                parsed.value = json::value(choice);
               return parsed;
             })};
   }
@@ -67,11 +65,11 @@ OptunaDistribution parse_optuna_distribution(const std::string& text) {
   require(name == "FloatDistribution" || name == "IntDistribution" || name.ends_with("UniformDistribution"),
           "hone does not know {}", name);
   OptunaDistribution parsed{.kind = name.starts_with("Int") ? integer : real,
-                            .low = Convert::value(fields.at("low")),
-                            .high = Convert::value(fields.at("high")),
+                            .low = json::value(fields.at("low")),
+                            .high = json::value(fields.at("high")),
                             .log = fields.value("log", name.find("Log") != std::string::npos)};
   if (const Json step = fields.value("step", fields.value("q", Json())); !step.is_null())
-    parsed.step = Convert::value(step);
+    parsed.step = json::value(step);
   return parsed;
 }
 
@@ -167,7 +165,7 @@ class OptunaParameter {
     return on_steps ? stepped : range;
   }
 
-  // Labels must differ. Text, bools and integers keep their own, and the rest make way as text.
+  // Labels must differ. Text, bools and integers keep their own, and any other that clashes is turned into text.
   Categories categories(const std::vector<OptunaDraw>& draws) {
     std::vector<OptunaChoice> choices;
     std::set<std::string> spellings;

@@ -42,7 +42,6 @@ struct OptunaStudy {
   std::map<std::string, const OptunaDistribution*> first_distributions{};  // by parameter
 };
 
-template <class Json>
 class OptunaLog {
  public:
   std::vector<OptunaStudy> studies;
@@ -56,7 +55,7 @@ class OptunaLog {
       if (may_hold_bare_words(line)) line = respell_numbers(line, false);
       if (line.empty() || line == "\r" || (in.eof() && number > 1 && !Json::accept(line))) continue;
       try {
-        apply(parse_shallow<Json>(line));
+        apply(parse_shallow(line));
       } catch (const std::exception& error) {
         fail("{} is not a sound Optuna journal, at line {}: {}", name, number, error.what());
       }
@@ -64,13 +63,11 @@ class OptunaLog {
   }
 
  private:
-  using Convert = JsonValues<Json>;
-
   // A worker logs an operation before it checks it, so the file also holds those that Optuna rejected.
   // Every reader skips them.
   void apply(const Json& entry) {
     using enum OptunaOperation;
-    const auto operation = static_cast<OptunaOperation>(Convert::template exact<int>(entry.at("op_code")));
+    const auto operation = static_cast<OptunaOperation>(json::exact<int>(entry.at("op_code")));
     if (operation == create_study) return add_study(entry);
     if (operation == delete_study || operation == create_trial) {
       OptunaStudy* study = subject(studies, entry, "study_id");
@@ -82,7 +79,7 @@ class OptunaLog {
     OptunaTrial* trial = subject(trials, entry, "trial_id");
     if (trial == nullptr || (trial->state != OptunaState::running && trial->state != OptunaState::waiting)) return;
     if (operation == set_parameter) suggest(*trial, entry);
-    if (operation == set_intermediate) trial->curve[entry.at("step")] = Convert::real(entry.at("intermediate_value"));
+    if (operation == set_intermediate) trial->curve[entry.at("step")] = json::real(entry.at("intermediate_value"));
     if (operation == set_user_attribute) add_extras(*trial, entry.at("user_attr"));
     if (operation == set_system_attribute) add_constraints(*trial, entry.at("system_attr"));
     if (operation == set_state && !(trial->state == OptunaState::running && entry.at("state") == 0))
@@ -92,7 +89,7 @@ class OptunaLog {
   // Null if a worker named one that does not exist.
   template <class Item>
   static Item* subject(std::vector<Item>& items, const Json& entry, const char* key) {
-    const auto id = Convert::value(entry.at(key)).template as<std::size_t>();
+    const auto id = json::value(entry.at(key)).as<std::size_t>();
     if (id && *id < items.size()) return &items[*id];
     require(entry.contains("worker_id"), "its {} is unknown", key);
     return nullptr;
@@ -103,7 +100,7 @@ class OptunaLog {
     const std::string name = entry.at("study_name");
     if (std::ranges::any_of(studies, [&](const OptunaStudy& study) { return study.name == name && !study.deleted; }))
       return;
-    studies.push_back({name, Convert::list(entry, "directions", [](const Json& code) {
+    studies.push_back({name, json::list(entry, "directions", [](const Json& code) {
                          return code == 2 ? Direction::maximize : Direction::minimize;
                        })});
   }
@@ -117,7 +114,7 @@ class OptunaLog {
       add_draw(trial, each.key(), distribution(entry.at("distributions").at(each.key())), *each);
     const Json curve = members("intermediate_values");
     for (auto each = curve.begin(); each != curve.end(); ++each)
-      trial.curve[std::stoll(each.key())] = Convert::real(*each);
+      trial.curve[std::stoll(each.key())] = json::real(*each);
     add_extras(trial, members("user_attrs"));
     add_constraints(trial, members("system_attrs"));
     update_state(trial, entry);
@@ -125,9 +122,9 @@ class OptunaLog {
 
   static void update_state(OptunaTrial& trial, const Json& entry) {
     const auto given = [&](const char* key) { return entry.contains(key) && !entry.at(key).is_null(); };
-    if (given("state")) trial.state = static_cast<OptunaState>(Convert::template exact<int>(entry.at("state")));
-    if (given("value")) trial.outcome.values = {Convert::real(entry.at("value"))};
-    if (given("values")) trial.outcome.values = Values(Convert::list(entry, "values", Convert::real));
+    if (given("state")) trial.state = static_cast<OptunaState>(json::exact<int>(entry.at("state")));
+    if (given("value")) trial.outcome.values = {json::real(entry.at("value"))};
+    if (given("values")) trial.outcome.values = Values(json::list(entry, "values", json::real));
     if (given("datetime_start")) trial.started = time_of(entry.at("datetime_start"));
     if (given("datetime_complete")) trial.ended = time_of(entry.at("datetime_complete"));
   }
@@ -146,8 +143,7 @@ class OptunaLog {
 
   const OptunaDistribution& distribution(const std::string& text) {
     auto known = distributions_.find(text);
-    if (known == distributions_.end())
-      known = distributions_.emplace(text, parse_optuna_distribution<Json>(text)).first;
+    if (known == distributions_.end()) known = distributions_.emplace(text, parse_optuna_distribution(text)).first;
     return known->second;
   }
 
@@ -162,12 +158,12 @@ class OptunaLog {
 
   void add_draw(OptunaTrial& trial, const std::string& name, const OptunaDistribution& from, const Json& internal) {
     if (from.kind == OptunaDistribution::Kind::categorical) {
-      require(Convert::template exact<std::size_t>(internal) < from.choices.size(), "parameter '{}' has no choice {}",
-              name, json_text(internal));
+      require(json::exact<std::size_t>(internal) < from.choices.size(), "parameter '{}' has no choice {}", name,
+              json_text(internal));
     }
     studies[trial.study].first_distributions.try_emplace(name, &from);
     std::erase_if(trial.draws, [&](const auto& draw) { return draw.first == name; });
-    trial.draws.emplace_back(name, OptunaDraw{&from, Convert::value(internal)});
+    trial.draws.emplace_back(name, OptunaDraw{&from, json::value(internal)});
   }
 
   // What is neither a scalar nor a list of numbers is kept as its JSON text.
@@ -178,8 +174,7 @@ class OptunaLog {
     for (auto each = attributes.begin(); each != attributes.end(); ++each) {
       const bool plain = each->is_array() ? std::all_of(each->begin(), each->end(), is_real)
                                           : is_real(*each) || each->is_string() || each->is_boolean();
-      trial.outcome.extras.set(each.key(),
-                               plain ? Convert::extra(*each) : Value(respell_numbers(json_text(*each), true)));
+      trial.outcome.extras.set(each.key(), plain ? json::extra(*each) : Value(respell_numbers(json_text(*each), true)));
     }
   }
 
@@ -187,11 +182,11 @@ class OptunaLog {
   static void add_constraints(OptunaTrial& trial, const Json& attributes) {
     constexpr std::string_view prefix = "constraints:";
     for (auto each = attributes.begin(); each != attributes.end(); ++each) {
-      if (each.key().starts_with(prefix)) trial.constraints[each.key().substr(prefix.size())] = Convert::real(*each);
-      if (each.key() == broken_attribute) trial.outcome.broken = each->template get<std::string>();
+      if (each.key().starts_with(prefix)) trial.constraints[each.key().substr(prefix.size())] = json::real(*each);
+      if (each.key() == broken_attribute) trial.outcome.broken = each->get<std::string>();
       if (each.key() != "constraints" || !each->is_array()) continue;
       for (std::size_t i = 0; i < each->size(); ++i)
-        trial.constraints[fmt::format("constraints[{}]", i)] = Convert::real(each->at(i));
+        trial.constraints[fmt::format("constraints[{}]", i)] = json::real(each->at(i));
     }
   }
 

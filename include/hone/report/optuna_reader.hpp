@@ -1,3 +1,4 @@
+// Reading a study from Optuna's journal.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
 #include <hone/storage/json.hpp>
@@ -31,9 +31,9 @@ inline const Value* value_named(const OptunaTrial& trial, const std::string& nam
 
 // Optuna has no declared space, so conditions are inferred: the latest discrete parameter whose value tells, in every
 // complete trial, whether `name` is there.
-template <class = OnUse>
-std::optional<Condition> inferred_condition(const Schema& schema, const std::vector<const OptunaTrial*>& complete,
-                                            const std::string& name) {
+inline std::optional<Condition> inferred_condition(const Schema& schema,
+                                                   const std::vector<const OptunaTrial*>& complete,
+                                                   const std::string& name) {
   for (std::size_t parent = schema.size(); parent-- > 0;) {
     if (!schema[parent].discrete() || schema[parent].levels() > 64) continue;
     std::map<std::optional<std::uint64_t>, bool> present{{std::nullopt, false}};
@@ -53,8 +53,7 @@ std::optional<Condition> inferred_condition(const Schema& schema, const std::vec
 }
 
 // Gives each trial its `params`, and returns the dimensions that hold them, in the order of their first use.
-template <class = OnUse>
-std::vector<Dimension> resolve_draws(std::vector<OptunaTrial>& trials) {
+inline std::vector<Dimension> resolve_draws(std::vector<OptunaTrial>& trials) {
   std::vector<std::string> names;
   std::map<std::string, std::vector<OptunaDraw>> draws;
   for (const OptunaTrial& trial : trials) {
@@ -80,8 +79,7 @@ std::vector<Dimension> resolve_draws(std::vector<OptunaTrial>& trials) {
 
 // A parameter that nothing explains the absence of gets a switch, as an Optional does. Only complete trials are sure
 // to have all of theirs, so parameters that none of those has get one too.
-template <class = OnUse>
-Schema inferred_schema(std::vector<OptunaTrial>& trials) {
+inline Schema inferred_schema(std::vector<OptunaTrial>& trials) {
   const std::vector<Dimension> dimensions = resolve_draws(trials);
   std::vector<const OptunaTrial*> complete;
   for (const OptunaTrial& trial : trials) {
@@ -153,8 +151,7 @@ inline std::size_t study_named(const std::vector<OptunaStudy>& studies, const st
 }
 
 // A trial that ended before it had drawn all its parameters is no point of the space, and is left out.
-template <class = OnUse>
-void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std::size_t objectives) {
+inline void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std::size_t objectives) {
   std::optional<Seconds> began;
   for (const OptunaTrial& trial : trials) {
     if (trial.started && (!began || *trial.started < *began)) began = trial.started;
@@ -177,17 +174,16 @@ void enter_optuna_trials(History& history, std::vector<OptunaTrial> trials, std:
 }  // namespace detail
 
 // The trials of a study in Optuna's journal file. Its name may be left out if it is the only one.
-template <class Json = nlohmann::ordered_json, class P = Params>
-Trials<P> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name = "") {
+inline Trials<Params> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name = "") {
   std::ifstream in(path, std::ios::binary);
   if (!in) detail::fail("cannot open {}: {}", path.string(), std::generic_category().message(errno));
-  detail::OptunaLog<Json> log(in, path.string());
+  detail::OptunaLog log(in, path.string());
   const std::size_t id = detail::study_named(log.studies, study_name, path.string());
   std::erase_if(log.trials, [&](const detail::OptunaTrial& trial) {
     return trial.study != id || trial.state == detail::OptunaState::waiting;
   });
   const detail::OptunaStudy& study = log.studies[id];
-  return detail::untyped_trials<P>(
+  return detail::untyped_trials(
       {.schema = detail::inferred_schema(log.trials), .directions = study.directions},
       [&](History& history) { detail::enter_optuna_trials(history, std::move(log.trials), study.directions.size()); });
 }

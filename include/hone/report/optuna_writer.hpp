@@ -25,7 +25,6 @@
 namespace hone {
 namespace detail {
 
-template <class Json>
 class OptunaWriter {
  public:
   OptunaWriter(const Results& trials, std::ostream& out) : history_(&trials.history()), out_(&out) {
@@ -52,8 +51,6 @@ class OptunaWriter {
   }
 
  private:
-  using Convert = JsonValues<Json>;
-
   // Optuna takes a step or a log scale, but not both, and has no normal distribution.
   static Json distribution(const Dimension& dimension, const RealRange& range) {
     const auto end = [&](std::uint64_t level, double bound) {
@@ -73,18 +70,18 @@ class OptunaWriter {
     const Value high = dimension.value(Coordinate::at_level(dimension.last_level()));
     return {{"name", "IntDistribution"},
             {"attributes",
-             {{"low", Convert::from_value(range.low)},
-              {"high", Convert::from_value(high)},
+             {{"low", json::from_value(range.low)},
+              {"high", json::from_value(high)},
               {"log", range.log && range.step == 1},
               {"step", range.step}}}};
   }
 
   static Json distribution(const Dimension& /*dimension*/, const Categories& categories) {
     const auto choice = [](const Value& label) {
-      return is_finite(label.as<double>().value_or(0)) ? Convert::from_value(label) : Json(label.text());
+      return is_finite(label.as<double>().value_or(0)) ? json::from_value(label) : Json(label.text());
     };
     return {{"name", "CategoricalDistribution"},
-            {"attributes", {{"choices", Convert::from_list(categories.labels, choice)}}}};
+            {"attributes", {{"choices", json::from_list(categories.labels, choice)}}}};
   }
 
   std::string time_at(Seconds offset) const {
@@ -130,15 +127,15 @@ class OptunaWriter {
       if (!schema.active(trial.point, d)) continue;
       const Value internal = schema[d].categorical() ? trial.point[d].level() : schema[d].value(trial.point[d]);
       about_trial(set_parameter, {{"param_name", schema[d].path},
-                                  {"param_value_internal", Convert::from_value(internal)},
+                                  {"param_value_internal", json::from_value(internal)},
                                   {"distribution", distributions_[d]}});
     }
     for (const auto& [step, value] : trial.curve)
-      about_trial(set_intermediate, {{"step", step}, {"intermediate_value", Convert::from_real(value)}});
+      about_trial(set_intermediate, {{"step", step}, {"intermediate_value", json::from_real(value)}});
     const auto attribute = [&](const std::string& name, const Json& value) {
       about_trial(set_user_attribute, {{"user_attr", Json::object({{name, value}})}});
     };
-    for (const auto& [name, item] : trial.extras) attribute(name, Convert::from_extra(item));
+    for (const auto& [name, item] : trial.extras) attribute(name, json::from_extra(item));
     if (state == OptunaState::failed)
       attribute("error", trial.error.empty() ? std::string(status_of(trial)) : trial.error);
     if (const std::optional<double> amount = constraint(trial))
@@ -151,7 +148,7 @@ class OptunaWriter {
 
     const bool scored = state == OptunaState::complete || (state == OptunaState::pruned && history_->objectives() <= 1);
     about_trial(set_state, {{"state", static_cast<int>(state)},
-                            {"values", scored ? Convert::from_list(trial.values, Convert::from_real) : Json()},
+                            {"values", scored ? json::from_list(trial.values, json::from_real) : Json()},
                             {"datetime_complete", time_at(trial.started + trial.duration)}});
   }
 
@@ -165,10 +162,9 @@ class OptunaWriter {
 }  // namespace detail
 
 // For optuna.load_study, Optuna's plots and its dashboard. The study is dated so that it has just ended.
-template <class Json = nlohmann::ordered_json>
-void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
-                          const std::string& study_name = "hone") {
-  detail::write_file(path, [&](std::ostream& out) { detail::OptunaWriter<Json>(trials, out).write(study_name); });
+inline void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
+                                 const std::string& study_name = "hone") {
+  detail::write_file(path, [&](std::ostream& out) { detail::OptunaWriter(trials, out).write(study_name); });
 }
 
 }  // namespace hone

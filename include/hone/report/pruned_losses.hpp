@@ -16,7 +16,7 @@
 
 namespace hone::detail {
 
-// The median, and the median distance from it.
+// The median, and the median absolute deviation.
 struct RobustSpread {
   double median;
   double deviation;
@@ -27,8 +27,8 @@ struct RobustSpread {
   }
 };
 
-// A last report is no score: it is from early on, and may be in other units. So it goes through the line that matches
-// the median and the spread of complete trials' reports at that step to those of their final losses.
+// A pruned trial's last report is from early on, and may be in other units than the score. So it is mapped linearly,
+// by matching the median and spread of complete trials' reports at that step to those of their final losses.
 class PrunedLosses {
  public:
   // There must be a complete trial. Reports follow the first objective.
@@ -40,12 +40,12 @@ class PrunedLosses {
       worst_ = std::max(worst_, history.loss(*trial, objective));
       if (objective == 0 && !trial->curve.empty()) with_curves.push_back(trial);
     }
-    const std::size_t count = std::min(with_curves.size(), most_guides);
+    const std::size_t count = std::min(with_curves.size(), most_references);
     std::size_t alike = 0;
     for (std::size_t i = 0; i < count; ++i) {
-      const Record& guide = *guides_.emplace_back(with_curves[i * with_curves.size() / count]);
-      const double loss = history.loss(guide);
-      alike += std::abs(half_gap(reported_loss(guide.curve.back(), sign_), loss)) <= std::abs(loss) / 8 ? 1U : 0U;
+      const Record& reference = *references_.emplace_back(with_curves[i * with_curves.size() / count]);
+      const double loss = history.loss(reference);
+      alike += std::abs(half_gap(reported_loss(reference.curve.back(), sign_), loss)) <= std::abs(loss) / 8 ? 1U : 0U;
     }
     same_units_ = 2 * alike > count;
   }
@@ -67,7 +67,7 @@ class PrunedLosses {
   }
 
  private:
-  static constexpr std::size_t most_guides = 64;
+  static constexpr std::size_t most_references = 64;
 
   struct Line {
     double report;
@@ -78,11 +78,12 @@ class PrunedLosses {
   std::optional<Line> line_at(std::int64_t step) const {
     std::vector<double> reports;
     std::vector<double> losses;
-    for (const Record* guide : guides_) {
-      const double report = loss_at(guide->curve, std::min(step, guide->curve.back().step), sign_).value_or(huge);
+    for (const Record* reference : references_) {
+      const double report =
+          loss_at(reference->curve, std::min(step, reference->curve.back().step), sign_).value_or(huge);
       if (report == huge) continue;
       reports.push_back(report);
-      losses.push_back(history_->loss(*guide));
+      losses.push_back(history_->loss(*reference));
     }
     if (reports.empty()) return std::nullopt;
     const RobustSpread early(reports);
@@ -96,7 +97,7 @@ class PrunedLosses {
   double best_ = huge;
   double worst_ = -huge;
   bool same_units_ = false;                            // curves end within a quarter of their trials' scores
-  std::vector<const Record*> guides_;                  // complete trials with a curve
+  std::vector<const Record*> references_;              // complete trials with a curve
   std::map<std::int64_t, std::optional<Line>> lines_;  // by step
 };
 

@@ -1,3 +1,4 @@
+// The summary of a search.
 #pragma once
 
 #include <algorithm>
@@ -14,12 +15,11 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/on_use.hpp>
 #include <hone/report/edges.hpp>
 #include <hone/report/folds.hpp>
+#include <hone/schema/brief.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/support/spread.hpp>
-#include <hone/support/text.hpp>
 
 namespace hone {
 namespace detail {
@@ -27,7 +27,7 @@ namespace detail {
 // Each part of the summary is a heading and its text.
 using SummaryLines = std::vector<std::pair<std::string, std::string>>;
 
-// With repeats, what the mean of a success rests on.
+// With repeats, how many runs the mean of a successful trial rests on.
 inline std::string about_runs(const History& history, const Record& success) {
   if (!history.problem().repeats) return "";
   const Runs& runs = history.runs_at(success);
@@ -37,8 +37,7 @@ inline std::string about_runs(const History& history, const Record& success) {
                      runs.successes < all ? fmt::format("{} succeeded of ", runs.successes) : "", counted(all, "run"));
 }
 
-template <class = OnUse>
-void summarise_best(const Results& trials, SummaryLines& lines) {
+inline void summarise_best(const Results& trials, SummaryLines& lines) {
   const History& history = trials.history();
   if (history.objectives() > 1 && history.best() != nullptr) {
     lines.emplace_back("Best", counted(trials.fronts(1).front().size(), "trial") + " on the Pareto front");
@@ -50,7 +49,7 @@ void summarise_best(const Results& trials, SummaryLines& lines) {
   }
   const Record& best = *history.best();
   std::string score = brief(Value(trials.mean_value(best)));
-  if (const auto folds = fold_scores(best); !folds.empty()) {
+  if (const auto folds = best.fold_scores(); !folds.empty()) {
     score += fmt::format(" ± {:.3g} over {} folds", Spread(folds).deviation, folds.size());
   }
   lines.emplace_back("Best", fmt::format("{}, in trial {}{}", score, best.number, about_runs(history, best)));
@@ -67,8 +66,7 @@ void summarise_best(const Results& trials, SummaryLines& lines) {
                                             fmt::join(tied, ", "), count > 8 ? ", ..." : ""));
 }
 
-template <class = OnUse>
-void summarise_trials(const Results& trials, SummaryLines& lines) {
+inline void summarise_trials(const Results& trials, SummaryLines& lines) {
   std::map<std::string_view, std::size_t> statuses;
   std::map<std::string_view, std::size_t> broken;  // by constraint
   for (std::size_t number = 0; number < trials.size(); ++number) {
@@ -93,8 +91,7 @@ void summarise_trials(const Results& trials, SummaryLines& lines) {
 }
 
 // Messages that differ only in their numbers are one kind.
-template <class = OnUse>
-void summarise_failures(const Results& trials, SummaryLines& lines) {
+inline void summarise_failures(const Results& trials, SummaryLines& lines) {
   std::unordered_map<std::string, std::size_t> index;
   std::vector<std::pair<std::size_t, const Record*>> kinds;  // how many, and the first
   for (const std::size_t number : trials.history().finished()) {
@@ -115,24 +112,23 @@ void summarise_failures(const Results& trials, SummaryLines& lines) {
   if (kinds.size() > shown) lines.emplace_back("Failed", "and " + counted(kinds.size() - shown, "other kind"));
 }
 
-template <class = OnUse>
-void summarise_time(const Results& trials, SummaryLines& lines) {
+inline void summarise_time(const Results& trials, SummaryLines& lines) {
   Seconds whole{};
   Seconds evaluating{};
   Seconds fitting{};
   Seconds scoring{};
   std::set<int> workers;
-  const auto sum = [](const Record& trial, const char* name) {
-    const auto* series = std::get_if<Extras::Series>(trial.extras.find(name));
-    return Seconds(series != nullptr ? std::accumulate(series->begin(), series->end(), 0.0) : 0);
+  const auto sum = [](const std::vector<double>& seconds) {
+    return Seconds(std::accumulate(seconds.begin(), seconds.end(), 0.0));
   };
   for (std::size_t number = 0; number < trials.size(); ++number) {
     const Record& trial = trials.history()[number];
     whole = std::max(whole, trial.started + trial.duration);
     evaluating += trial.duration;
-    fitting += sum(trial, "fit_seconds");
-    scoring += sum(trial, "score_seconds");
     workers.insert(trial.worker);
+    if (!trial.validation) continue;
+    fitting += sum(trial.validation->fit_seconds);
+    scoring += sum(trial.validation->score_seconds);
   }
   if (evaluating <= Seconds{}) return;
   const Seconds available = std::max(whole * to_double(workers.size()), evaluating);
@@ -146,8 +142,7 @@ void summarise_time(const Results& trials, SummaryLines& lines) {
                           100 - busy, workers.size() > 1 ? "searching or idle" : "searching"));
 }
 
-template <class = OnUse>
-SummaryLines summary_lines(const Results& trials) {
+inline SummaryLines summary_lines(const Results& trials) {
   SummaryLines lines;
   summarise_best(trials, lines);
   summarise_trials(trials, lines);
@@ -159,8 +154,7 @@ SummaryLines summary_lines(const Results& trials) {
 }  // namespace detail
 
 // What a person wants to know of a search, in a few lines.
-template <class = OnUse>
-std::string summary(const Results& trials) {
+inline std::string summary(const Results& trials) {
   std::string text;
   for (const auto& [heading, line] : detail::summary_lines(trials))
     text += fmt::format("{}{:<12}{}", text.empty() ? "" : "\n", heading, line);

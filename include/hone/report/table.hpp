@@ -1,3 +1,4 @@
+// The trials as a table of text.
 #pragma once
 
 #include <algorithm>
@@ -10,39 +11,34 @@
 
 #include <fmt/ranges.h>
 
-#include <hone/core/on_use.hpp>
 #include <hone/report/columns.hpp>
+#include <hone/schema/brief.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/support/fmt.hpp>
-#include <hone/support/text.hpp>
 
 namespace hone {
 namespace detail {
 
 // In terminal cells. fmt knows them, and shows it by how much it pads.
-template <class = OnUse>
-std::size_t text_width(const std::string& text) {
+inline std::size_t text_width(const std::string& text) {
   return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
 }
 
 // The trials of the best `fronts` Pareto fronts, in order.
-template <class = OnUse>
-std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
+inline std::vector<std::size_t> by_front(const Results& results, std::size_t fronts) {
   std::vector<std::size_t> numbers;
   for (const auto& front : results.fronts(fronts)) numbers.insert(numbers.end(), front.begin(), front.end());
   return numbers;
 }
 
 // The best trial, or with several objectives the Pareto front.
-template <class = OnUse>
-std::vector<std::size_t> winners(const Results& results) {
+inline std::vector<std::size_t> winners(const Results& results) {
   return results.has_best() ? std::vector{results.history().best()->number} : by_front(results, 1);
 }
 
 // A header and the given trials, the best or the Pareto front marked with a star. Columns with nothing in them are left
 // out.
-template <class = OnUse>
-std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
+inline std::string format_table(const Results& results, std::span<const std::size_t> numbers) {
   const History& history = results.history();
   std::vector<std::string> lines(numbers.size() + 1, " ");
   std::vector<std::size_t> starred = winners(results);
@@ -76,8 +72,7 @@ std::string format_table(const Results& results, std::span<const std::size_t> nu
 }  // namespace detail
 
 // Every trial in order, or the `top` best, which with several objectives means front by front.
-template <class = OnUse>
-std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
+inline std::string table(const Results& trials, std::optional<std::size_t> top = {}) {
   std::vector<std::size_t> numbers;
   if (top) {
     numbers = trials.history().objectives() > 1 ? detail::by_front(trials, *top) : trials.history().top(*top);

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/report/pruned_losses.hpp>
 #include <hone/report/trial_forest.hpp>
 #include <hone/support/error.hpp>
@@ -16,7 +15,6 @@ namespace hone::detail {
 
 class TrainingData {
  public:
-  template <class = OnUse>
   TrainingData(const History& history, std::size_t objective) : history_(&history), objective_(objective) {
     std::vector<const Record*> finished;
     std::vector<const Record*> scored;
@@ -39,8 +37,8 @@ class TrainingData {
     cap_outliers(losses_.targets);
 
     finished_ = thinned(finished);
-    failure_ = hazard([&](const Record& trial) { return failed(trial); });
-    infeasibility_matters_ = hazard([](const Record& trial) { return !trial.feasible(); }).has_value();
+    failure_ = risk_model([&](const Record& trial) { return failed(trial); });
+    infeasibility_matters_ = risk_model([](const Record& trial) { return !trial.feasible(); }).has_value();
     collect_outcomes(estimates);
   }
 
@@ -52,7 +50,7 @@ class TrainingData {
 
   const std::vector<const Record*>& finished() const { return finished_; }
 
-  // Whether the trial failed or broke a constraint, and the parameters have a say in that.
+  // Whether the trial failed or broke a constraint, and the parameters predict that.
   bool lost(const Record& trial) const {
     return (failure_ && failed(trial)) || (infeasibility_matters_ && !trial.feasible());
   }
@@ -62,7 +60,7 @@ class TrainingData {
  private:
   static constexpr std::size_t most_trials = 4000;
 
-  // Among fewer trials a pattern cannot be told from chance, and is taken at its word.
+  // With fewer trials a significance test has no power, so any pattern is accepted.
   static constexpr std::size_t fewest_to_test = 20;
 
   bool failed(const Record& trial) const { return history_->standing(trial).tier == Standing::Tier::failed; }
@@ -77,18 +75,18 @@ class TrainingData {
     return sample;
   }
 
-  // The worst 1%, or one diverged trial would be all that the variance is about.
+  // Winsorises the worst 1%, since one diverged trial would otherwise account for all the variance.
   static void cap_outliers(std::vector<double>& losses) {
     const double cap = sorted(losses)[losses.size() - 1 - (losses.size() + 80) / 100];
     for (double& loss : losses) loss = std::min(loss, cap);
   }
 
-  // A model of the chance of a mishap. There is none if it strikes at random, like a lost connection, since that would
-  // lend importance to every parameter.
-  template <class Struck>
-  std::optional<TrialForest> hazard(const Struck& struck) const {
+  // A model of the chance of a failure or a broken constraint. There is none if the parameters do not predict that,
+  // as with a lost connection, since the noise would lend importance to all of them.
+  template <class Happened>
+  std::optional<TrialForest> risk_model(const Happened& happened) const {
     Examples examples{finished_};
-    for (const Record* trial : finished_) examples.targets.push_back(struck(*trial) ? 1 : 0);
+    for (const Record* trial : finished_) examples.targets.push_back(happened(*trial) ? 1 : 0);
     if (std::ranges::min(examples.targets) == std::ranges::max(examples.targets)) return std::nullopt;
     TrialForest forest(history_->schema(), examples);
     if (finished_.size() >= fewest_to_test && forest.skill() < 2.5) return std::nullopt;

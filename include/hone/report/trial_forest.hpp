@@ -44,7 +44,6 @@ class TrialForest {
   // A random forest smooths noise away. Extra trees, grown on all the examples, pass through each of them.
   enum class Fit { smoothing, interpolating };
 
-  template <class = OnUse>
   TrialForest(const Schema& schema, const Examples& examples, Fit fit = Fit::smoothing)
       : low_(std::ranges::min(examples.targets)), half_range_(half_gap(std::ranges::max(examples.targets), low_)) {
     Eigen::MatrixXd x(std::ssize(examples.trials), std::ssize(schema));
@@ -80,7 +79,7 @@ class TrialForest {
   double unscaled(double scaled) const { return low_ + scaled * half_range_ + scaled * half_range_; }
   double at(UnitRow row) const { return unscaled(scaled_at(row)); }
 
-  // Of a smoothing forest: how far better than chance its trees order the examples that they did not see, as a z-score.
+  // For a smoothing forest: the rank correlation of its out-of-bag predictions with the targets, as a z-score.
   double skill() const { return skill_; }
 
  private:

@@ -1,3 +1,4 @@
+// One parameter, without its C++ type.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/prior.hpp>
 #include <hone/schema/range.hpp>
@@ -42,20 +42,10 @@ class Dimension {
   std::optional<Condition> condition;
 
   // Throws if the range is invalid.
-  template <class R>
-  Dimension(std::string name, R range) : path(std::move(name)) {
-    if constexpr (std::same_as<R, Range>) {
-      std::visit([this](auto& held) { this->adopt(std::move(held)); }, range);
-    } else {
-      adopt(std::move(range));
-    }
+  Dimension(std::string name, Range range)
+      : path(std::move(name)), range_(std::make_shared<const Range>(std::move(range))) {
+    std::visit([this](const auto& held) { detail::check(held), this->prepare(held); }, *range_);
   }
-
-  [[gnu::noinline]] Dimension(const Dimension&) = default;
-  [[gnu::noinline]] Dimension(Dimension&&) noexcept = default;
-  Dimension& operator=(const Dimension&) = default;
-  Dimension& operator=(Dimension&&) noexcept = default;
-  [[gnu::noinline]] ~Dimension() = default;
 
   const Range& range() const { return *range_; }
   bool categorical() const { return categorical_; }
@@ -72,21 +62,21 @@ class Dimension {
     return is_finite(at.real()) && at.real() >= low_ && at.real() <= high_;
   }
 
-  [[gnu::noinline]] Coordinate sample(Rng& rng) const {
-    return even_ ? Coordinate::at_level(rng.up_to(last_)) : from_unit(rng.uniform());
+  Coordinate sample(Rng& rng) const {
+    return equally_likely_ ? Coordinate::at_level(rng.up_to(last_)) : from_unit(rng.uniform());
   }
 
-  [[gnu::noinline]] double to_unit(Coordinate at) const {
+  double to_unit(Coordinate at) const {
     if (!discrete_) return prior_.cdf(at.real());
-    if (!even_ && !categorical()) return prior_.cdf(number(at));
+    if (!equally_likely_ && !categorical()) return prior_.cdf(number(at));
     const auto [from, to] = cell(at);
     return (from + to) / 2;
   }
 
   // The nearest valid coordinate, also for a position outside the interval.
-  [[gnu::noinline]] Coordinate from_unit(double unit) const {
+  Coordinate from_unit(double unit) const {
     unit = std::clamp(unit, 0.0, 1.0);
-    if (even_) return level_below(unit * levels());
+    if (equally_likely_) return level_below(unit * levels());
     if (categorical())
       return level_below(detail::to_double(std::upper_bound(edges_.begin(), edges_.end(), unit) - edges_.begin() - 1));
     if (!discrete_ && !real_range().bell && (unit == 0 || unit == 1)) return nearest(unit == 0 ? low_ : high_);
@@ -94,23 +84,23 @@ class Dimension {
   }
 
   // The part of the unit interval that a level takes up.
-  [[gnu::noinline]] std::pair<double, double> cell(Coordinate at) const {
+  std::pair<double, double> cell(Coordinate at) const {
     const double level = detail::to_double(at.level());
-    if (even_) return {level / levels(), (level + 1) / levels()};
+    if (equally_likely_) return {level / levels(), (level + 1) / levels()};
     if (categorical()) return {edges_[at.level()], edges_[at.level() + 1]};
     return {prior_.cdf(number(at) - step_ / 2), prior_.cdf(number(at) + step_ / 2)};
   }
 
   // For reals and integers. Integers beyond 2^53 are rounded: `value` has them exactly.
-  [[gnu::noinline]] double number(Coordinate at) const {
+  double number(Coordinate at) const {
     if (!discrete_) return at.real();
     const double x = low_ + detail::to_double(at.level()) * step_;
     if (!std::holds_alternative<RealRange>(*range_)) return x;
-    return representable(detail::tidy(x, std::max(std::abs(low_), std::abs(x))));
+    return representable(detail::nearest_decimal(x, std::max(std::abs(low_), std::abs(x))));
   }
 
   // For reals and integers.
-  [[gnu::noinline]] Coordinate nearest(double x) const {
+  Coordinate nearest(double x) const {
     return discrete_ ? level_below((x - low_) / step_ + 0.5) : Coordinate::at_real(representable(x));
   }
 
@@ -124,7 +114,6 @@ class Dimension {
   }
 
   // The inverse of `value`. Empty for a value that the dimension never takes.
-  template <class = OnUse>
   std::optional<Coordinate> find(const Value& wanted) const {
     if (const auto* categories = std::get_if<Categories>(range_.get())) return find_option(*categories, wanted);
     const auto* integers = std::get_if<IntegerRange>(range_.get());
@@ -132,7 +121,6 @@ class Dimension {
   }
 
   // The values that it takes, in words.
-  template <class = OnUse>
   std::string describe() const {
     if (const auto* categories = std::get_if<Categories>(range_.get())) {
       std::string text;
@@ -146,21 +134,13 @@ class Dimension {
     return fmt::format("a number from {} to {}{}", low_, high_, suffix(real_range().step.has_value()));
   }
 
-  // The message for when it is given `what` instead.
-  template <class = OnUse>
+  // The error message for a value that it does not take. `what` describes that value.
   std::string misfit(std::string_view what) const {
     return fmt::format("parameter '{}' is {}, but must be {}", path, what, describe());
   }
 
  private:
   const RealRange& real_range() const { return *std::get_if<RealRange>(range_.get()); }
-
-  template <class R>
-  void adopt(R range) {
-    detail::check(range);
-    prepare(range);
-    range_.reset(new Range(std::move(range)));  // NOLINT(modernize-make-shared): that is slower to compile
-  }
 
   std::string suffix(bool stepped) const {
     const char* scale = log_ ? " on a log scale" : "";
@@ -177,7 +157,6 @@ class Dimension {
     prepare_prior(range.log, range.bell);
   }
 
-  template <class = OnUse>
   void prepare(const IntegerRange& range) {
     origin_ = *detail::integer_bits(range.low);
     last_ = (*detail::integer_bits(range.high) - origin_) / range.step;
@@ -188,12 +167,11 @@ class Dimension {
     prepare_prior(range.log, std::nullopt);
   }
 
-  template <class = OnUse>
   void prepare(const Categories& categories) {
     categorical_ = true;
     last_ = categories.labels.size() - 1;
-    even_ = categories.weights.empty();
-    if (even_) return;
+    equally_likely_ = categories.weights.empty();
+    if (equally_likely_) return;
     const double total = std::accumulate(categories.weights.begin(), categories.weights.end(), 0.0);
     edges_ = {0};
     for (const double weight : categories.weights) edges_.push_back(edges_.back() + weight / total);
@@ -203,7 +181,7 @@ class Dimension {
   void prepare_prior(bool log, std::optional<Bell> bell) {
     log_ = log;
     const bool flat = !log || high_ - low_ < 1e-6 * low_;  // so narrow that logarithms would only lose digits
-    even_ = discrete_ && (last_ == 0 || (flat && !bell));
+    equally_likely_ = discrete_ && (last_ == 0 || (flat && !bell));
     prior_ = discrete_ ? Prior(std::max(low_ - step_ / 2, low_ / 2), low_ + (levels() - 0.5) * step_, log, bell)
                        : Prior(low_, high_, log, bell);
   }
@@ -224,7 +202,6 @@ class Dimension {
     return Coordinate::at_level(level > 0 ? static_cast<std::uint64_t>(level) : 0);
   }
 
-  template <class = OnUse>
   std::optional<Coordinate> find_real(const Value& wanted) const {
     const std::optional<double> x = wanted.as<double>();
     if (!x || !is_finite(*x)) return std::nullopt;
@@ -233,7 +210,6 @@ class Dimension {
     return std::abs(number(at) - *x) <= tolerance ? std::optional(at) : std::nullopt;
   }
 
-  template <class = OnUse>
   std::optional<Coordinate> find_integer(const IntegerRange& range, const Value& wanted) const {
     const auto bits = detail::integer_bits(wanted);
     if (!bits || !detail::integers_in_order(range.low, wanted) || !detail::integers_in_order(wanted, range.high) ||
@@ -243,28 +219,31 @@ class Dimension {
     return Coordinate::at_level((*bits - origin_) / range.step);
   }
 
-  template <class = OnUse>
   static std::optional<Coordinate> find_option(const Categories& categories, const Value& wanted) {
-    // Failing the very value, the same number of another type will do, or the float that a double would round to.
-    const double size = std::abs(wanted.as<double>().value_or(0));
-    const bool rounds = wanted.kind() == Value::Kind::real && is_finite(size) &&
-                        size >= std::numeric_limits<float>::min() && size <= std::numeric_limits<float>::max();
-    const Value rounded = rounds ? Value(static_cast<float>(*wanted.as<double>())) : wanted;
-    for (int pass = 0; pass < 3; ++pass) {
+    const auto first_that = [&](const auto& matches) -> std::optional<Coordinate> {
       for (const auto* names : {&categories.labels, &categories.meanings}) {
-        for (std::size_t level = 0; level < names->size(); ++level) {
-          const Value& name = (*names)[level];
-          if (pass == 0 ? name.is(wanted) : pass == 1 ? name == wanted : name.is(rounded))
-            return Coordinate::at_level(level);
-        }
+        const auto found = std::find_if(names->begin(), names->end(), matches);
+        if (found != names->end()) return Coordinate::at_level(detail::to_size(found - names->begin()));
       }
+      return std::nullopt;
+    };
+    if (const auto same = first_that([&](const Value& name) { return name.is(wanted); })) return same;
+    if (const auto equal = first_that([&](const Value& name) { return name == wanted; })) return equal;
+
+    // 0.1 also names the option 0.1f, whose label is 0.10000000149011612. Only those long digits show it to be a float.
+    const double size = std::abs(wanted.as<double>().value_or(0));
+    if (wanted.kind() != Value::Kind::real || !is_finite(size) || size < std::numeric_limits<float>::min() ||
+        size > std::numeric_limits<float>::max()) {
+      return std::nullopt;
     }
-    return std::nullopt;
+    const auto narrow = static_cast<float>(*wanted.as<double>());
+    if (fmt::format("{}", narrow) == Value(narrow).text()) return std::nullopt;
+    return first_that([&](const Value& name) { return name.is(narrow); });
   }
 
   std::shared_ptr<const Range> range_;  // shared, since spaces are copied often and a choice can be long
   Prior prior_;
-  std::vector<double> edges_;  // of the cells of weighted options
+  std::vector<double> edges_;  // the cumulative weights of the options, from 0
   double low_ = 0;
   double high_ = 0;
   double step_ = 1;
@@ -272,7 +251,7 @@ class Dimension {
   std::uint64_t last_ = 0;
   bool categorical_ = false;
   bool discrete_ = true;
-  bool even_ = false;  // discrete, with every level as likely
+  bool equally_likely_ = false;  // discrete, with a uniform prior on its levels
   bool log_ = false;
   bool single_precision_ = false;
 };

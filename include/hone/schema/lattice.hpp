@@ -1,3 +1,4 @@
+// Enumerating the points of a space, as a grid search does.
 #pragma once
 
 #include <algorithm>
@@ -44,7 +45,7 @@ class Lattice {
   static constexpr std::uint64_t longest_gap = 50'000'000;
 
  private:
-  [[gnu::noinline]] void rewind_from(std::size_t first) {
+  void rewind_from(std::size_t first) {
     for (std::size_t d = first; d < schema_->size(); ++d) {
       ticks_[d] = 0;
       point_[d] = schema_->active(point_, d) ? coordinate((*schema_)[d], 0) : Coordinate();
@@ -52,7 +53,7 @@ class Lattice {
   }
 
   // A uniform range includes both ends. A normal one has none, and gives the middles of equally likely slices.
-  [[gnu::noinline]] Coordinate coordinate(const Dimension& dimension, std::uint64_t tick) const {
+  Coordinate coordinate(const Dimension& dimension, std::uint64_t tick) const {
     if (dimension.discrete()) return Coordinate::at_level(tick);
     const auto& range = std::get<RealRange>(dimension.range());
     const double place = detail::to_double(tick);
@@ -60,7 +61,8 @@ class Lattice {
     const double x =
         dimension.from_unit(range.bell || resolution_ == 1 ? (place + 0.5) / count : place / (count - 1)).real();
     if (x == range.low || x == range.high) return Coordinate::at_real(x);
-    return dimension.nearest(detail::tidy(x, range.log ? x : std::max(std::abs(range.low), std::abs(range.high))));
+    return dimension.nearest(
+        detail::nearest_decimal(x, range.log ? x : std::max(std::abs(range.low), std::abs(range.high))));
   }
 
   const Schema* schema_;

@@ -1,3 +1,4 @@
+// One setting of all parameters, without their C++ types.
 #pragma once
 
 #include <bit>

@@ -1,3 +1,4 @@
+// The distribution from which a number is drawn before anything is known.
 #pragma once
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 
 namespace hone {
 
+// The parameters of a normal prior.
 struct Bell {
   double mean = 0;
   double deviation = 1;
@@ -23,25 +25,25 @@ class Prior {
  public:
   Prior() = default;
   Prior(double low, double high, bool log, std::optional<Bell> bell)
-      : log_(log), bell_(bell), from_(bell ? 0 : warp(low)), to_(bell ? 0 : warp(high)) {}
+      : log_(log), bell_(bell), from_(bell ? 0 : scaled(low)), to_(bell ? 0 : scaled(high)) {}
 
   double cdf(double x) const {
     if (log_ && x <= 0) return 0;
-    if (bell_) return detail::normal_cdf((warp(x) - bell_->mean) / bell_->deviation);
+    if (bell_) return detail::normal_cdf((scaled(x) - bell_->mean) / bell_->deviation);
     const double half_width = detail::half_gap(to_, from_);
-    return half_width > 0 ? std::clamp(detail::half_gap(warp(x), from_) / half_width, 0.0, 1.0) : 0.5;
+    return half_width > 0 ? std::clamp(detail::half_gap(scaled(x), from_) / half_width, 0.0, 1.0) : 0.5;
   }
 
   // Rounding can put the result just outside the interval.
   double quantile(double share) const {
-    const double warped =
+    const double value =
         bell_ ? bell_->mean + bell_->deviation * detail::normal_quantile(std::clamp(share, 1e-11, 1 - 1e-11))
               : from_ * (1 - share) + to_ * share;
-    return log_ ? std::exp(warped) : warped;
+    return log_ ? std::exp(value) : value;
   }
 
  private:
-  double warp(double x) const { return log_ ? std::log(x) : x; }
+  double scaled(double x) const { return log_ ? std::log(x) : x; }
 
   bool log_ = false;
   std::optional<Bell> bell_;

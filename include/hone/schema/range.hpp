@@ -11,7 +11,6 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/prior.hpp>
 #include <hone/schema/value.hpp>
 #include <hone/support/error.hpp>
@@ -53,25 +52,20 @@ using Range = std::variant<RealRange, IntegerRange, Categories>;
 namespace detail {
 
 // An integer of either sign, modulo 2^64.
-template <class = OnUse>
-std::optional<std::uint64_t> integer_bits(const Value& value) {
+inline std::optional<std::uint64_t> integer_bits(const Value& value) {
   if (const auto narrow = value.as<std::int64_t>()) return static_cast<std::uint64_t>(*narrow);
   return value.as<std::uint64_t>();
 }
 
-template <class = OnUse>
-bool is_negative(const Value& integer) {
-  return integer.as<std::int64_t>().value_or(0) < 0;
-}
+inline bool is_negative(const Value& integer) { return integer.as<std::int64_t>().value_or(0) < 0; }
 
-template <class = OnUse>
-bool integers_in_order(const Value& low, const Value& high) {
+inline bool integers_in_order(const Value& low, const Value& high) {
   if (is_negative(low) != is_negative(high)) return is_negative(low);
   return integer_bits(low) <= integer_bits(high);
 }
 
 // 0.3 for 0.1 + 2 * 0.1: the short decimal that x misses only by rounding, in a sum of terms up to `magnitude`.
-[[gnu::noinline]] inline double tidy(double x, double magnitude) {
+inline double nearest_decimal(double x, double magnitude) {
   if (magnitude < 1e-13 || magnitude > 1e9) return x;
   const double scale = std::pow(10.0, 9 - std::ceil(std::log10(magnitude)));
   const double decimal = std::round(x * scale) / scale;
@@ -91,8 +85,7 @@ inline void check(const RealRange& range) {
           *range.step, range.low, range.high, finest);
 }
 
-template <class = OnUse>
-void check(const IntegerRange& range) {
+inline void check(const IntegerRange& range) {
   require(integer_bits(range.low) && integer_bits(range.high), "the bounds are {} and {}, but must be integers",
           range.low.text(), range.high.text());
   require(integers_in_order(range.low, range.high), "the lower bound {} is above the upper bound {}", range.low.text(),
@@ -104,10 +97,9 @@ void check(const IntegerRange& range) {
           range.low.text());
 }
 
-template <class Use = OnUse>
-void check(const Categories& categories) {
+inline void check(const Categories& categories) {
   require(!categories.labels.empty(), "there are no options, but a choice needs at least one");
-  std::vector<Later<std::string, Use>> labels(categories.labels.size());
+  std::vector<std::string> labels(categories.labels.size());
   for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = categories.labels[i].quoted();
   std::sort(labels.begin(), labels.end());
   for (std::size_t i = 1; i < labels.size(); ++i)

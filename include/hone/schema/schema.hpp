@@ -1,3 +1,4 @@
+// A search space, without its C++ type.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/value.hpp>
@@ -29,7 +29,7 @@ inline constexpr std::uint64_t uncountable = std::numeric_limits<std::uint64_t>:
 // A space without its C++ type: a flat list of dimensions, in which parents come before their children.
 class Schema {
  public:
-  [[gnu::noinline]] void add(Dimension dimension) {
+  void add(Dimension dimension) {
     if (const auto& condition = dimension.condition) {
       detail::require(condition->parent < size() && dimensions_[condition->parent].discrete(),
                       "parameter '{}' must depend on an earlier parameter that is discrete", dimension.path);
@@ -53,7 +53,6 @@ class Schema {
     return place == by_path_.end() || dimensions_[*place].path != path ? std::nullopt : std::optional(*place);
   }
 
-  template <class = OnUse>
   std::size_t index_of(std::string_view path) const {
     if (const auto found = find(path)) return *found;
     std::string known;
@@ -66,7 +65,7 @@ class Schema {
     return !dimensions_[d].condition || dimensions_[d].condition->holds(point.data());
   }
 
-  [[gnu::noinline]] Point sample(Rng& rng) const {
+  Point sample(Rng& rng) const {
     return build([&](std::size_t d) { return dimensions_[d].sample(rng); });
   }
 
@@ -81,7 +80,7 @@ class Schema {
   }
 
   // After a parent has changed: unsets what is now inactive, and samples what is active but unset.
-  [[gnu::noinline]] void complete(Point& point, Rng& rng) const {
+  void complete(Point& point, Rng& rng) const {
     for (std::size_t d = 0; d < size(); ++d) {
       if (!active(point, d)) {
         point[d] = {};
@@ -100,7 +99,7 @@ class Schema {
   }
 
   // The number of points, counting active parameters only, if a continuous range has `resolution` values.
-  [[gnu::noinline]] std::uint64_t count(std::uint64_t resolution = uncountable) const {
+  std::uint64_t count(std::uint64_t resolution = uncountable) const {
     std::vector<std::uint64_t> points(size());  // of a dimension and all that depend on it
     std::uint64_t total = 1;
     for (std::size_t d = size(); d-- > 0;) {
@@ -111,7 +110,8 @@ class Schema {
         total = saturating_product(total, points[d]);
         continue;
       }
-      // At each of its levels, it multiplies the combinations of its later siblings.
+      // Each parent level that activates this dimension multiplies its count with those of the later dimensions that
+      // the same level activates. One combination was counted already.
       const std::size_t parent = dimension.condition->parent;
       for (const std::uint64_t level : dimension.condition->levels) {
         std::uint64_t added = points[d] - 1;
@@ -127,7 +127,6 @@ class Schema {
   }
 
   // The active parameters.
-  template <class = OnUse>
   NamedValues values(const Point& point) const {
     NamedValues named;
     for (std::size_t d = 0; d < size(); ++d) {
@@ -146,14 +145,12 @@ class Schema {
     return text;
   }
 
-  template <class = OnUse>
   Coordinate locate(std::size_t d, const Value& value) const {
     if (const auto found = dimensions_[d].find(value)) return *found;
     throw Error(dimensions_[d].misfit(value.quoted()));
   }
 
   // The inverse of `values`. What is not named stays unset, unless a named parameter depends on it.
-  template <class = OnUse>
   Point locate(const NamedValues& named) const {
     Point point(size());
     detail::SmallVector<bool, 8> given(size());

@@ -1,3 +1,4 @@
+// A scalar whose type is known only at run time.
 #pragma once
 
 #include <bit>
@@ -69,24 +70,16 @@ class Value {
     }
   }
 
-  // Values are made and copied in many places, none of them hot, and inlining there only slows the compiler.
-  [[gnu::noinline]] Value(const Value&) = default;
-  [[gnu::noinline]] Value(Value&&) noexcept = default;
-  [[gnu::noinline]] Value& operator=(const Value&) = default;
-  [[gnu::noinline]] Value& operator=(Value&&) noexcept = default;
-  [[gnu::noinline]] ~Value() = default;
-
   Kind kind() const { return kind_; }
   bool is_text() const { return kind_ == Kind::text; }
 
-  // Calls `use` with the bool, std::int64_t, std::uint64_t, double or std::string.
-  template <class Use>
-  auto visit(const Use& use) const {
-    if (kind_ == Kind::boolean) return use(bits_ != 0);
-    if (kind_ == Kind::integer) return use(static_cast<std::int64_t>(bits_));
-    if (kind_ == Kind::large_integer) return use(bits_);
-    if (kind_ == Kind::real) return use(std::bit_cast<double>(bits_));
-    return use(text_);
+  // Calls `visitor` with the bool, std::int64_t, std::uint64_t, double or std::string.
+  auto visit(const Visitor& visitor) const {
+    if (kind_ == Kind::boolean) return visitor(bits_ != 0);
+    if (kind_ == Kind::integer) return visitor(static_cast<std::int64_t>(bits_));
+    if (kind_ == Kind::large_integer) return visitor(bits_);
+    if (kind_ == Kind::real) return visitor(std::bit_cast<double>(bits_));
+    return visitor(text_);
   }
 
   // Empty unless a T can hold it exactly. Bools, numbers and text never turn into each other.
@@ -103,7 +96,7 @@ class Value {
   }
 
   // Numbers get the fewest digits that read back exactly.
-  [[gnu::noinline]] std::string text() const {
+  std::string text() const {
     return visit([](const auto& held) { return fmt::format("{}", held); });
   }
 

@@ -53,7 +53,7 @@ template <class First, class... Rest>
   requires(sizeof...(Rest) > 0)
 struct CommonOption<First, Rest...> : Join<typename OptionValue<First>::type, typename CommonOption<Rest...>::type> {};
 
-// Numbers are checked one by one, when the space is built.
+// Whether options of type T can fill the field. That each number fits is checked when the space is built.
 template <class T, class Field>
 constexpr bool options_fill() {
   if constexpr (is_optional<T> && is_optional<Field>) {
@@ -143,7 +143,7 @@ class Choice {
     const auto options = std::make_shared<std::vector<Field>>();
     for (const T& option : options_) options->push_back(detail::convert_option<Field>(option));
     return {
-        detail::Layout::lone(categories_),
+        detail::Layout::single(categories_),
         [options](detail::Reading reading, const Field* /*base*/) -> Field { return (*options)[reading.at->level()]; },
         [options](const Field& field, detail::Writing writing) {
           const auto label = detail::label_of(field);

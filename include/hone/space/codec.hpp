@@ -9,81 +9,71 @@
 #include <string_view>
 #include <utility>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
 
 namespace hone::detail {
 
-// A domain's own coordinates, to be turned into a value.
+// What the setter of a parameter has thrown. It fails the trial.
+class SetterError : public Error {
+ public:
+  using Error::Error;
+};
+
+// The input of decoding: where a domain's coordinates begin in a point.
 struct Reading {
   const Coordinate* at;
   bool* allowed = nullptr;  // if given, `where` rules are run, and a broken one clears it
 
-  Reading from(std::size_t offset) const { return {at + offset, allowed}; }
+  bool lenient = false;  // a setter that throws is passed over
+
+  Reading from(std::size_t offset) const { return {at + offset, allowed, lenient}; }
 };
 
-struct Writing;
-
-// Every domain can encode, but few programs ever do. Behind these pointers, only those compile it.
-struct Encoder {
-  void (*put)(const Writing&, const Value&);
-  void (*refuse)(const Writing&, std::string_view what);
-};
-
-// A domain's own coordinates, to be filled in from a value.
+// The output of encoding: where a domain's coordinates begin in a point.
 struct Writing {
   Coordinate* at;
   const Dimension* dimensions;  // of the outermost space, which knows the full paths
   std::string* misfit;          // the first thing that did not fit
-  const Encoder* encoder;
 
-  Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit, encoder}; }
-  void put(const Value& value) const { encoder->put(*this, value); }
-  void refuse(std::string_view what) const { encoder->refuse(*this, what); }
-};
+  Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit}; }
 
-template <class = OnUse>
-void note_misfit(const Writing& writing, std::string_view what) {
-  if (writing.misfit->empty()) *writing.misfit = writing.dimensions->misfit(what);
-}
-
-// What does not fit stays unset.
-template <class = OnUse>
-void put_value(const Writing& writing, const Value& value) {
-  if (const auto found = writing.dimensions->find(value)) {
-    *writing.at = *found;
-  } else {
-    writing.refuse(value.quoted());
+  // What does not fit stays unset.
+  void put(const Value& value) const {
+    if (const auto found = dimensions->find(value)) {
+      *at = *found;
+    } else {
+      refuse(value.quoted());
+    }
   }
-}
 
-template <class Use>
-inline constexpr Encoder encoder{put_value<Use>, note_misfit<Use>};
+  // `what` describes the value that does not fit.
+  void refuse(std::string_view what) const {
+    if (misfit->empty()) *misfit = dimensions->misfit(what);
+  }
+};
 
 // A domain's dimensions, with paths that are relative to it.
 struct Layout {
   Schema schema;
-  std::optional<std::size_t> nameless;  // the dimension that stands for the domain itself, and takes its name
+  std::optional<std::size_t> unnamed;  // the dimension that stands for the domain itself, and takes its name
   bool constrained = false;
 
-  // Alone, a nameless dimension is called x.
-  template <class R>
-  static Layout lone(R range) {
+  // One unnamed dimension. Until a parameter names it, its path is x.
+  static Layout single(Range range) {
     Layout layout;
     layout.schema.add(Dimension("x", std::move(range)));
-    layout.nameless = 0;
+    layout.unnamed = 0;
     return layout;
   }
 
   // Appends `inner` under `name`, active only while `condition` holds. Returns where it begins.
-  template <class = OnUse>
-  std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
+  std::size_t append(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
     const std::size_t offset = schema.size();
     for (std::size_t d = 0; d < inner.schema.size(); ++d) {
       Dimension dimension = inner.schema[d];
-      if (!name.empty()) dimension.path = d == inner.nameless ? name : name + '.' + dimension.path;
+      if (!name.empty()) dimension.path = d == inner.unnamed ? name : name + '.' + dimension.path;
       if (dimension.condition) {
         dimension.condition->parent += offset;
       } else {
@@ -91,12 +81,13 @@ struct Layout {
       }
       schema.add(std::move(dimension));
     }
-    if (name.empty() && inner.nameless) nameless = *inner.nameless + offset;
+    if (name.empty() && inner.unnamed) unnamed = *inner.unnamed + offset;
     constrained = constrained || inner.constrained;
     return offset;
   }
 };
 
+// A domain, lowered for a field of type T.
 template <class T>
 struct Codec {
   Layout layout;
@@ -106,8 +97,9 @@ struct Codec {
   std::function<void(const T&, Writing)> encode;
 };
 
-// Puts the parameter's name before whatever its domain objects to.
-auto in_parameter(const std::string& name, std::invocable auto&& lower) {
+// Calls `lower`, and adds the parameter's name to any error.
+template <std::invocable Lower>
+auto in_parameter(const std::string& name, const Lower& lower) {
   try {
     return lower();
   } catch (const Error& error) {

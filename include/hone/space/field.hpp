@@ -24,7 +24,7 @@ inline constexpr bool is_alternative = false;
 template <class T, class... Alternatives>
 inline constexpr bool is_alternative<T, std::variant<Alternatives...>> = (std::same_as<T, Alternatives> || ...);
 
-// Ranges, without the compile time of <ranges>.
+// Anything that a range-based for can walk.
 template <class T>
 concept List = requires(T& list) { std::ranges::begin(list) != std::ranges::end(list); };
 
@@ -49,7 +49,7 @@ constexpr bool converts_exactly() {
   }
 }
 
-// A domain also fills an optional or a variant of what it fills, which then always holds that.
+// A domain that fills a T also fills an optional<T>, or a variant with T among its alternatives.
 template <class D, class Field>
 constexpr bool can_fill() {
   if constexpr (D::template fills<Field> || is_alternative<typename D::value_type, Field>) {

@@ -1,10 +1,10 @@
+// A sample as a flat list of numbers.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/schema/value.hpp>
 #include <hone/support/error.hpp>
@@ -16,8 +16,7 @@ using IndexVector = std::vector<Value>;
 
 namespace detail {
 
-template <class = OnUse>
-IndexVector to_indices(const Schema& schema, const Point& point) {
+inline IndexVector to_indices(const Schema& schema, const Point& point) {
   IndexVector indices;
   for (std::size_t d = 0; d < schema.size(); ++d) {
     if (schema.active(point, d))
@@ -26,8 +25,7 @@ IndexVector to_indices(const Schema& schema, const Point& point) {
   return indices;
 }
 
-template <class = OnUse>
-Point from_indices(const Schema& schema, const IndexVector& indices) {
+inline Point from_indices(const Schema& schema, const IndexVector& indices) {
   std::size_t used = 0;
   Point point = schema.build([&](std::size_t d) {
     require(used < indices.size(), "the index vector ends before parameter '{}'", schema[d].path);

@@ -15,12 +15,12 @@
 namespace hone {
 namespace detail {
 
-// Text is held as a string, whose owner cannot go away.
+// A string literal is copied into a std::string, so that it cannot dangle.
 template <class T>
 using Owned =
     std::conditional_t<std::convertible_to<T, const char*> && !std::is_null_pointer_v<T>, std::string, std::decay_t<T>>;
 
-// The label that a value has by nature, if any.
+// The label of a value that was given none, if its type has an obvious one.
 template <class T>
 std::optional<Value> label_of(const T& value) {
   if constexpr (Scalar<T>) {

@@ -1,3 +1,4 @@
+// A choice between alternatives that have parameters of their own.
 #pragma once
 
 #include <algorithm>
@@ -66,8 +67,8 @@ void encode_branch(const std::vector<LoweredBranch<Field>>& branches, const Fiel
       const LoweredBranch<Field>& branch = branches[level];
       Point scratch(branch.codec.layout.schema.size());
       std::string misfit;
-      branch.codec.encode(field, {scratch.data(), writing.dimensions + branch.offset, &misfit, writing.encoder});
-      return !misfit.empty() || !branch.gives(field, {scratch.data()});
+      branch.codec.encode(field, {scratch.data(), writing.dimensions + branch.offset, &misfit});
+      return !misfit.empty() || !branch.gives(field, {.at = scratch.data(), .lenient = true});
     });
   }
   if (typed.size() != 1) {
@@ -122,7 +123,7 @@ class ModuleChoice {
     const auto lowered = std::make_shared<std::vector<detail::LoweredBranch<Field>>>();
     detail::Layout layout = std::apply(
         [&](const auto&... branches) {
-          auto whole = detail::Layout::lone(Categories{.labels = {Value(branches.name)...}, .weights = weights_});
+          auto whole = detail::Layout::single(Categories{.labels = {Value(branches.name)...}, .weights = weights_});
           (lowered->push_back(lower_branch<Field>(branches, lowered->size(), whole)), ...);
           return whole;
         },
@@ -142,7 +143,7 @@ class ModuleChoice {
     using Own = typename D::value_type;
     detail::require(!branch.name.empty(), "a branch has an empty name");
     detail::Codec<Field> codec = detail::in_parameter(branch.name, [&] { return detail::lower<Field>(branch.domain); });
-    const std::size_t offset = whole.graft(branch.name, codec.layout, Condition{0, {level}});
+    const std::size_t offset = whole.append(branch.name, codec.layout, Condition{0, {level}});
     auto gives = [decode = codec.decode]([[maybe_unused]] const Field& field,
                                          [[maybe_unused]] detail::Reading reading) {
       if constexpr (std::equality_comparable<Own> && !detail::List<Own>) {

@@ -18,9 +18,9 @@
 namespace hone {
 namespace detail {
 
-template <Number Field, class R>
-Codec<Field> number_codec(R range) {
-  Layout layout = Layout::lone(std::move(range));
+template <Number Field>
+Codec<Field> number_codec(Range range) {
+  Layout layout = Layout::single(std::move(range));
   auto decode = [dimension = layout.schema[0]](Reading reading, const Field* /*base*/) {
     if constexpr (std::floating_point<Field>) {
       return static_cast<Field>(dimension.number(*reading.at));
@@ -44,6 +44,16 @@ inline void narrow_to_floats(RealRange& range) {
   if (low < high && high > range.high) high = std::nextafter(high, low);
   range.low = low;
   range.high = high;
+}
+
+// The range with its step, if a field that holds `lowest` to `highest` can take it.
+inline IntegerRange checked_integers(IntegerRange range, const Value& step, const Value& lowest, const Value& highest) {
+  require(integers_in_order(lowest, range.low) && integers_in_order(range.high, highest),
+          "the range from {} to {} overflows its field, which holds {} to {}", range.low.text(), range.high.text(),
+          lowest.text(), highest.text());
+  require(!is_negative(step), "the step is {}, but must be at least 1", step.text());
+  range.step = *step.as<std::uint64_t>();
+  return range;
 }
 
 template <std::floating_point Field>
@@ -118,20 +128,23 @@ class Normal {
 
   template <class Field>
   detail::Codec<Field> lower() const {
-    detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
-                    "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
-                    bell_.mean, bell_.deviation);
-    return detail::real_codec<Field>(
-        {.low = bound(-Bell::reach), .high = bound(Bell::reach), .step = step_, .log = log_, .bell = bell_});
+    return detail::real_codec<Field>(range());
   }
 
  private:
+  RealRange range() const {
+    detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
+                    "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
+                    bell_.mean, bell_.deviation);
+    return {.low = bound(-Bell::reach), .high = bound(Bell::reach), .step = step_, .log = log_, .bell = bell_};
+  }
+
   double bound(double deviations) const {
     double x = bell_.mean + deviations * bell_.deviation;
     if (log_) x = std::exp(x);
     if (!step_ || !(*step_ > 0)) return x;
     x = std::round(x / *step_) * *step_;
-    return detail::tidy(x, std::abs(x));
+    return detail::nearest_decimal(x, std::abs(x));
   }
 
   Bell bell_;
@@ -167,20 +180,12 @@ class Int {
   template <class Field>
   detail::Codec<Field> lower() const {
     using Limits = std::numeric_limits<Field>;
-    Value lowest = Limits::lowest();
-    Value highest = Limits::max();
     if constexpr (std::floating_point<Field>) {
       constexpr std::int64_t exact = std::int64_t{1} << std::min(Limits::digits, 53);
-      lowest = -exact;
-      highest = exact;
+      return detail::number_codec<Field>(detail::checked_integers(range_, step_, -exact, exact));
+    } else {
+      return detail::number_codec<Field>(detail::checked_integers(range_, step_, Limits::lowest(), Limits::max()));
     }
-    detail::require(detail::integers_in_order(lowest, range_.low) && detail::integers_in_order(range_.high, highest),
-                    "the range from {} to {} overflows its field, which holds {} to {}", range_.low.text(),
-                    range_.high.text(), lowest.text(), highest.text());
-    detail::require(!detail::is_negative(step_), "the step is {}, but must be at least 1", step_.text());
-    IntegerRange range = range_;
-    range.step = *step_.as<std::uint64_t>();
-    return detail::number_codec<Field>(range);
   }
 
  private:

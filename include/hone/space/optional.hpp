@@ -1,3 +1,4 @@
+// A parameter that can be switched off.
 #pragma once
 
 #include <cstddef>
@@ -30,7 +31,7 @@ class Optional {
     detail::Codec<Held> inner = detail::lower<Held>(inner_);
     detail::Layout layout;
     layout.schema.add(Dimension("enabled", Categories{.labels = {false, true}}));
-    layout.graft(inner.layout.schema.find("enabled") ? "value" : "", inner.layout, Condition{0, {1}});
+    layout.append(inner.layout.schema.find("enabled") ? "value" : "", inner.layout, Condition{0, {1}});
     return {std::move(layout),
             [decode = std::move(inner.decode)](detail::Reading reading, const Field* base) {
               if (reading.at->level() == 0) return Field();
@@ -46,7 +47,7 @@ class Optional {
   Inner inner_;
 };
 
-// Nests, where the compiler would copy.
+// Optional{Optional{...}} is an optional of an optional. Without this reference it would be a copy of the inner one.
 template <class Inner>
 Optional(Optional<Inner>) -> Optional<Optional<Inner>>;
 

@@ -1,3 +1,4 @@
+// Giving a domain a name and a field to fill.
 #pragma once
 
 #include <algorithm>
@@ -10,8 +11,8 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/schema.hpp>
+#include <hone/space/accessor.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
 #include <hone/space/label.hpp>
@@ -21,6 +22,13 @@
 namespace hone {
 namespace detail {
 
+// Where a parameter has gone in its space.
+struct Placement {
+  Layout layout;       // of the whole space, with the parameter
+  std::size_t offset;  // of its first dimension
+  std::optional<Condition> condition;
+};
+
 // The part of a parameter that does not depend on its struct.
 struct ParamSpec {
   std::string name;
@@ -28,7 +36,15 @@ struct ParamSpec {
   std::optional<std::string> parent{};
   std::vector<Value> parent_values{};
 
-  template <class = OnUse>
+  // `names` are those of the parameters that the space has already.
+  Placement place_after(const Layout& earlier, const std::vector<std::string>& names) const {
+    require(!name.empty(), "a parameter has an empty name");
+    require(std::count(names.begin(), names.end(), name) == 0, "two parameters are named '{}'", name);
+    Placement placed{earlier, 0, condition(earlier.schema)};
+    placed.offset = placed.layout.append(name, layout, placed.condition);
+    return placed;
+  }
+
   std::optional<Condition> condition(const Schema& earlier) const {
     if (!parent) return std::nullopt;
     const auto d = earlier.find(*parent);
@@ -78,24 +94,59 @@ struct Param {
   }
 };
 
-template <class Owner, class Field, Domain D>
-Param<Owner> param(const std::string& name, Field Owner::* field, const D& domain) {
-  static_assert(detail::can_fill<D, Field>(),
+namespace detail {
+
+template <class Access, Domain D>
+Param<typename Access::Owner> param_through(const std::string& name, const Access& access, const D& domain) {
+  using Owner = typename Access::Owner;
+  using Field = typename Access::Field;
+  static_assert(can_fill<D, Field>(),
                 "hone::param: the domain cannot fill a field of this type without loss. Use Real for floating-point "
                 "fields, Int for integers, Bool for bool, Optional for std::optional, ModuleChoice for std::variant, "
                 "or a Choice of values of the field's type.");
-  if constexpr (detail::can_fill<D, Field>()) {
-    auto codec = detail::in_parameter(name, [&] { return detail::lower<Field>(domain); });
+  if constexpr (can_fill<D, Field>()) {
+    auto codec = in_parameter(name, [&] { return lower<Field>(domain); });
     return {{name, std::move(codec.layout)},
-            [field, decode = std::move(codec.decode)](detail::Reading reading, Owner& owner) {
-              owner.*field = decode(reading, &(owner.*field));
+            [access, decode = std::move(codec.decode)](Reading reading, Owner& owner) {
+              access.write(owner, decode, reading);
             },
-            [field, encode = std::move(codec.encode)](const Owner& owner, detail::Writing writing) {
-              encode(owner.*field, writing);
+            [access, encode = std::move(codec.encode)](const Owner& owner, Writing writing) {
+              access.read(owner, encode, writing);
             }};
   } else {
     return {};
   }
+}
+
+}  // namespace detail
+
+// Fills a data member: param("depth", &Net::depth, Int{1, 8}).
+template <class Owner, class Field, Domain D>
+  requires std::is_object_v<Field>
+Param<Owner> param(const std::string& name, Field Owner::* field, const D& domain) {
+  return detail::param_through(name, detail::DataMember<Owner, Field>{field}, domain);
+}
+
+// Fills what an accessor refers to, or calls a setter. Each may be a lambda or a member function:
+//   param("first", [](Net& net) -> int& { return net.widths[0]; }, Int{8, 512})
+//   param("depth", &Net::set_depth, Int{1, 8})
+template <class F, Domain D>
+  requires(!std::is_member_object_pointer_v<F>)
+auto param(const std::string& name, F function, const D& domain) {
+  static_assert(detail::IsAccessor<F> || detail::IsSetter<F>,
+                "hone::param: give a data member, an accessor such as [](T& t) -> int& { return t.widths[0]; }, or a "
+                "setter such as &T::set_depth. An accessor must return a reference, and a lambda must name its types.");
+  if constexpr (detail::IsAccessor<F>) {
+    return detail::param_through(name, detail::Accessor<F>{std::move(function)}, domain);
+  } else if constexpr (detail::IsSetter<F>) {
+    return detail::param_through(name, detail::Setter<F>{name, std::move(function)}, domain);
+  }
+}
+
+// With a getter, hone can also read the parameter: from the space's base value, and from a starting point.
+template <class Get, detail::IsSetter Set, Domain D>
+auto param(const std::string& name, Get getter, Set setter, const D& domain) {
+  return detail::param_through(name, detail::Setter<Set>{name, std::move(setter), std::move(getter)}, domain);
 }
 
 // For a Space<Params>.

@@ -1,3 +1,4 @@
+// The value type of a space that has no struct.
 #pragma once
 
 #include <any>
@@ -11,7 +12,6 @@
 #include <utility>
 #include <variant>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
@@ -41,13 +41,11 @@ struct ParamTable {
 // A sample of a space that is built at run time: its active parameters, by path.
 class Params {
  public:
-  template <class Use = OnUse>
-  Params() : Params(std::make_shared<Later<detail::ParamTable, Use>>(), {}) {}
+  Params() : Params(std::make_shared<detail::ParamTable>(), {}) {}
   Params(std::shared_ptr<const detail::ParamTable> table, Point point)
       : table_(std::move(table)), point_(std::move(point)) {}
 
   // False for an inactive parameter, an Optional that is off, and an unknown name.
-  template <class = OnUse>
   bool contains(std::string_view path) const {
     const Schema& schema = table_->schema;
     if (const auto d = schema.find(path)) return schema.active(point_, *d);
@@ -87,13 +85,9 @@ class Params {
   NamedValues values() const { return table_->schema.values(point_); }
   std::string text() const { return table_->schema.describe(point_); }
 
-  template <class = OnUse>
-  bool operator==(const Params& other) const {
-    return values() == other.values();
-  }
+  bool operator==(const Params& other) const { return values() == other.values(); }
 
  private:
-  template <class = OnUse>
   std::any typed(std::string_view path) const {
     std::any value;
     const auto entry = table_->entries.find(path);

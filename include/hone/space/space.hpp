@@ -1,3 +1,4 @@
+// A typed search space.
 #pragma once
 
 #include <any>
@@ -12,7 +13,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
 #include <hone/space/field.hpp>
@@ -25,8 +25,16 @@
 namespace hone {
 namespace detail {
 
-template <class = OnUse>
-Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table) {
+// `earlier` is null for the first parameter.
+inline std::shared_ptr<const ParamTable> with_entry(const ParamTable* earlier, const Placement& placed,
+                                                    const Param<Params>& param) {
+  auto table = std::make_shared<ParamTable>(ParamTable{placed.layout.schema});
+  if (earlier != nullptr) table->entries = earlier->entries;
+  table->entries[param.spec.name] = {placed.offset, placed.condition, param.spec.layout.constrained, param.write};
+  return table;
+}
+
+inline Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table) {
   return {std::move(layout),
           [table](Reading reading, const Params* /*base*/) {
             if (reading.allowed != nullptr) {
@@ -63,10 +71,6 @@ class Space {
   template <std::convertible_to<Param<T>>... Fields>
   explicit Space(T base, const Fields&... params) : base_(std::make_shared<const T>(std::move(base))) {
     codec_.decode = [own = base_](detail::Reading, const T* /*outer*/) { return *own; };
-    guess_ = [](const Space& space) {
-      std::string misfit;
-      return space.encode_what_fits(*space.base_, misfit);
-    };
     (add(params), ...);
   }
 
@@ -75,23 +79,14 @@ class Space {
   explicit Space(const D& domain) : codec_(detail::lower<T>(domain)) {}
 
   Space& add(const Param<T>& param) {
-    const detail::ParamSpec& spec = param.spec;
-    detail::require(!spec.name.empty(), "a parameter has an empty name");
-    detail::require(std::count(names_.begin(), names_.end(), spec.name) == 0, "two parameters are named '{}'",
-                    spec.name);
-    const std::optional<Condition> condition = spec.condition(schema());
-    detail::Layout layout = codec_.layout;
-    const std::size_t offset = layout.graft(spec.name, spec.layout, condition);
+    detail::Placement placed = param.spec.place_after(codec_.layout, names_);
     if constexpr (std::same_as<T, Params>) {
-      auto table = std::make_shared<detail::ParamTable>(detail::ParamTable{layout.schema});
-      if (table_) table->entries = table_->entries;
-      table->entries[spec.name] = {offset, condition, spec.layout.constrained, param.write};
-      table_ = table;
-      codec_ = detail::params_codec(std::move(layout), table_);
+      table_ = detail::with_entry(table_.get(), placed, param);
+      codec_ = detail::params_codec(std::move(placed.layout), table_);
     } else {
-      add_field(std::move(layout), offset, condition, param);
+      add_field(std::move(placed.layout), placed.offset, placed.condition, param);
     }
-    names_.push_back(spec.name);
+    names_.push_back(param.spec.name);
     return *this;
   }
 
@@ -133,6 +128,9 @@ class Space {
 
   T decode(const Point& point) const { return codec_.decode({point.data()}, nullptr); }
 
+  // Likewise, but a setter that throws is passed over. The trial that this fails still needs parameters to show.
+  T decode_leniently(const Point& point) const { return codec_.decode({.at = point.data(), .lenient = true}, nullptr); }
+
   // Throws if a searched field is outside its domain.
   Point encode(const T& value) const {
     std::string misfit;
@@ -142,14 +140,17 @@ class Space {
   }
 
   // The base value, if one was given, as a first guess. Fields that lie outside their domains are unset.
-  std::optional<Point> guess() const { return base_ ? std::optional(guess_(*this)) : std::nullopt; }
+  std::optional<Point> guess() const {
+    std::string misfit;
+    return base_ ? std::optional(encode_what_fits(*base_, misfit)) : std::nullopt;
+  }
 
   bool constrained() const { return codec_.layout.constrained || !rules_.empty(); }
 
   // Whether the point passes every `where`, also those of nested spaces.
   bool allows(const Point& point) const {
     bool allowed = true;
-    if (constrained()) decode_checked(codec_.decode, rules_, {point.data(), &allowed}, nullptr);
+    if (constrained()) decode_checked(codec_.decode, rules_, {point.data(), &allowed, true}, nullptr);
     return allowed;
   }
 
@@ -180,7 +181,7 @@ class Space {
 
   Point encode_what_fits(const T& value, std::string& misfit) const {
     Point point(schema().size());
-    if (!point.empty()) codec_.encode(value, {point.data(), &schema()[0], &misfit, &detail::encoder<Later<OnUse, T>>});
+    if (!point.empty()) codec_.encode(value, {point.data(), &schema()[0], &misfit});
     return point;
   }
 
@@ -201,7 +202,7 @@ class Space {
   }
 
   std::shared_ptr<const T> base_;
-  Point (*guess_)(const Space&) = nullptr;  // set with the base, so that only then is encoding compiled
+
   detail::Codec<T> codec_{{}, nullptr, [](const T&, detail::Writing) {}};
   Rules rules_;
   std::vector<std::string> names_;

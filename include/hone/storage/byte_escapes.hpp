@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include <hone/storage/json.hpp>
 #include <hone/support/fmt.hpp>
 
 namespace hone::detail {
@@ -58,16 +59,15 @@ inline std::string unescape_bytes(std::string_view text) {
 }
 
 // A copy of ordered JSON, with every string and every key converted.
-template <class Json>
-Json convert_strings(const Json& json, std::string (&convert)(std::string_view)) {
-  if (json.is_string()) return convert(json.template get_ref<const std::string&>());
+inline Json convert_strings(const Json& json, std::string (&convert)(std::string_view)) {
+  if (json.is_string()) return convert(json.get_ref<const std::string&>());
   if (!json.is_structured()) return json;
   Json converted(json.type());
   if (json.is_array()) {
     for (const Json& item : json) converted.push_back(convert_strings(item, convert));
     return converted;
   }
-  auto& members = converted.template get_ref<typename Json::object_t&>();  // operator[] would search them each time
+  auto& members = converted.get_ref<Json::object_t&>();  // operator[] would search them each time
   members.reserve(json.size());
   for (auto item = json.begin(); item != json.end(); ++item)
     members.emplace_back(convert(item.key()), convert_strings(*item, convert));

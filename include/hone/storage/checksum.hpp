@@ -27,20 +27,22 @@ inline std::uint32_t crc32(std::string_view bytes) {
   return ~crc;
 }
 
-inline constexpr std::string_view seal_opening = R"(,"crc":")";
+inline constexpr std::string_view checksum_opening = R"(,"crc":")";
 
-inline std::string seal_of(std::string_view body) { return fmt::format(R"({}{:08x}"}})", seal_opening, crc32(body)); }
+inline std::string checksum_suffix(std::string_view body) {
+  return fmt::format(R"({}{:08x}"}})", checksum_opening, crc32(body));
+}
 
 // A whole line, from the text of an object.
-inline std::string sealed(std::string object) {
+inline std::string with_checksum(std::string object) {
   object.pop_back();
-  return object + seal_of(object) + '\n';
+  return object + checksum_suffix(object) + '\n';
 }
 
 // The line comes without its end.
 inline bool is_intact(std::string_view line) {
-  constexpr std::size_t seal_size = std::string_view(R"(,"crc":"12345678"})").size();
-  return line.size() > seal_size && line.ends_with(seal_of(line.substr(0, line.size() - seal_size)));
+  constexpr std::size_t suffix_size = std::string_view(R"(,"crc":"12345678"})").size();
+  return line.size() > suffix_size && line.ends_with(checksum_suffix(line.substr(0, line.size() - suffix_size)));
 }
 
 }  // namespace hone::detail

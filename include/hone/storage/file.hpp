@@ -55,7 +55,7 @@ inline bool write_all(const Descriptor& file, std::string_view bytes) {
   return true;
 }
 
-// Likewise. On macOS, fsync stops at the drive's cache, but is all that some file systems offer.
+// False on failure too. On macOS, fsync stops at the drive's cache, but is all that some file systems offer.
 inline bool sync_to_drive(const Descriptor& file) {
 #ifdef F_FULLFSYNC
   if (::fcntl(file.get(), F_FULLFSYNC) != -1) return true;

@@ -1,3 +1,4 @@
+// hone's own journal.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +13,7 @@
 #include <fmt/ranges.h>
 
 #include <hone/core/journal.hpp>
+#include <hone/storage/header_differences.hpp>
 #include <hone/storage/journal_format.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/storage/json.hpp>
@@ -21,32 +23,31 @@
 namespace hone {
 namespace detail {
 
-template <class Json>
 class JournalWriter final : public TrialLog {
  public:
   // Nothing is written until all that is there has been read and accepted.
   JournalWriter(const std::filesystem::path& path, const Problem& problem, const Json& header, TrialLog& past)
       : schema_(&problem.schema), file_(path, journal_signature) {
-    JournalReader<Json> reader(file_.contents(), file_.name());
+    JournalReader reader(file_.contents(), file_.name());
     if (!reader.header()) {
       file_.continue_at(0);
-      file_.append(sealed(Format::json_text(header)));
+      file_.append(with_checksum(journal_text(header)));
       return;
     }
     const std::vector<std::string> differences =
-        Format::differences(reader.header_json(), reader.header_lost_bytes() ? as_utf8(header) : header);
+        header_differences(reader.header_json(), reader.header_lost_bytes() ? as_utf8(header) : header);
     if (!differences.empty()) {
       fail("{} holds another study: {}. Use a new file; import_trials carries trials over into a changed space",
            file_.name(), fmt::format("{}", fmt::join(differences, "; ")));
     }
     reader.replay(past);
-    file_.continue_at(reader.sound_bytes());
+    file_.continue_at(reader.valid_bytes());
     if (!file_.contents().ends_with('\n')) file_.append("\n");
   }
 
   // Refuses a space that could not be recognised again.
   static Json checked_header(const Problem& problem, const NamedValues& fingerprint) {
-    Json header = Format::from_header(problem, fingerprint);
+    Json header = header_to_json(problem, fingerprint);
     const Json read_back = as_utf8(header.at("space"));
     for (std::size_t d = 0; d < problem.schema.size(); ++d) {
       const Dimension& dimension = problem.schema[d];
@@ -61,11 +62,11 @@ class JournalWriter final : public TrialLog {
   }
 
   void started(std::size_t number, const Point& point, int worker, Seconds at) override {
-    file_.append(Format::start_line(*schema_, number, point, worker, at, std::exchange(exclusions_, {})));
+    file_.append(start_line(*schema_, number, point, worker, at, std::exchange(exclusions_, {})));
   }
 
   void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
-    const std::string line = Format::finish_line(number, outcome, batch);
+    const std::string line = finish_line(number, outcome, batch);
     try {
       file_.append(line);
     } catch (const Error&) {
@@ -80,8 +81,6 @@ class JournalWriter final : public TrialLog {
   void abandon() override { file_.abandon(); }
 
  private:
-  using Format = JournalFormat<Json>;
-
   static Json as_utf8(const Json& json) { return Json::parse(json_text(json)); }
 
   const Schema* schema_;
@@ -95,10 +94,9 @@ class JournalWriter final : public TrialLog {
 struct Journal {
   std::filesystem::path path;
 
-  template <class Json = nlohmann::ordered_json>
   std::unique_ptr<TrialLog> open(const Problem& problem, const NamedValues& fingerprint, TrialLog& past) const {
-    using Writer = detail::JournalWriter<Json>;
-    return std::make_unique<Writer>(path, problem, Writer::checked_header(problem, fingerprint), past);
+    return std::make_unique<detail::JournalWriter>(path, problem,
+                                                   detail::JournalWriter::checked_header(problem, fingerprint), past);
   }
 };
 

@@ -1,3 +1,4 @@
+// nlohmann/json, with a plain message if it is missing.
 #pragma once
 
 #if !__has_include(<nlohmann/json.hpp>)
@@ -5,3 +6,10 @@
 #endif
 
 #include <nlohmann/json.hpp>
+
+namespace hone::detail {
+
+// It keeps members in the order in which they were added.
+using Json = nlohmann::ordered_json;
+
+}  // namespace hone::detail

@@ -7,23 +7,23 @@
 #include <utility>
 #include <vector>
 
+#include <hone/storage/json.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone::detail {
 
 // A SAX handler for nlohmann::ordered_json, whose own looks through an object's members before it adds each one.
-template <class Json>
 class JsonBuilder {
  public:
   explicit JsonBuilder(Json& result) : next_(&result) {}
 
   bool null() { return put(nullptr); }
   bool boolean(bool value) { return put(value); }
-  bool number_integer(typename Json::number_integer_t value) { return put(value); }
-  bool number_unsigned(typename Json::number_unsigned_t value) { return put(value); }
+  bool number_integer(Json::number_integer_t value) { return put(value); }
+  bool number_unsigned(Json::number_unsigned_t value) { return put(value); }
   bool number_float(double value, const std::string& /*text*/) { return put(value); }
   bool string(std::string& text) { return put(text); }
-  static bool binary(typename Json::binary_t& /*bytes*/) { return false; }
+  static bool binary(Json::binary_t& /*bytes*/) { return false; }
 
   bool start_object(std::size_t /*size*/) { return open(Json::value_t::object); }
   bool start_array(std::size_t /*size*/) { return open(Json::value_t::array); }
@@ -31,7 +31,7 @@ class JsonBuilder {
   bool end_array() { return open_.pop_back(), true; }
 
   bool key(std::string& name) {
-    next_ = &open_.back()->template get_ref<typename Json::object_t&>().emplace_back(name, nullptr).second;
+    next_ = &open_.back()->get_ref<Json::object_t&>().emplace_back(name, nullptr).second;
     return true;
   }
 
@@ -45,7 +45,7 @@ class JsonBuilder {
   }
 
   // Copying and printing JSON recurse, so depth must be limited.
-  bool open(typename Json::value_t type) {
+  bool open(Json::value_t type) {
     require(open_.size() < 16, "it is nested too deeply");
     put(type);
     open_.push_back(next_);
@@ -56,10 +56,9 @@ class JsonBuilder {
   Json* next_;
 };
 
-template <class Json>
-Json parse_shallow(std::string_view line) {
+inline Json parse_shallow(std::string_view line) {
   Json json;
-  JsonBuilder<Json> builder(json);
+  JsonBuilder builder(json);
   Json::sax_parse(line, &builder);
   return json;
 }

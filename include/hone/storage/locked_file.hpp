@@ -1,3 +1,4 @@
+// The journal's file.
 #pragma once
 
 #include <chrono>
@@ -21,7 +22,7 @@ namespace hone::detail {
 
 // A file that only grows, and that only one writer can have open.
 //
-// Editors, sync tools and people heed no lock, so the contents are also kept in memory. If the path comes to name no
+// Editors, sync tools and people ignore the lock, so the contents are also kept in memory. If the path comes to name no
 // file, or one with only the beginning of the contents, the rest is written again. A file with anything else is left
 // alone: the contents go to a rescue file, and every further call throws an error that names it.
 class LockedFile {

@@ -1,3 +1,4 @@
+// The lock that gives a journal one writer at a time.
 #pragma once
 
 #include <cerrno>

@@ -1,3 +1,4 @@
+// The type of the option `on_trial`.
 #pragma once
 
 #include <concepts>

@@ -1,3 +1,4 @@
+// Carrying the trials of one study into another.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/space/space.hpp>
 #include <hone/study/starting_point.hpp>
 #include <hone/study/trials.hpp>
@@ -27,8 +27,7 @@ struct Imported {
 namespace detail {
 
 // `assumed` supplies the parameters that are new, and says what the dropped ones are now fixed at.
-template <class = OnUse>
-Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
+inline Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
   std::erase_if(values, [&](const auto& entry) {
     return !schema.find(entry.first) && std::ranges::find(assumed, entry) != assumed.end();
   });
@@ -41,23 +40,17 @@ Point relocate(const Schema& schema, NamedValues values, const NamedValues& assu
   });
 }
 
-}  // namespace detail
-
-// Carries finished trials over into a changed space, matching parameters by path and value.
-// `assumed` has the values that new parameters had in those trials, and that dropped parameters have from now on.
-template <Domain D>
-Imported import_trials(const Results& earlier, const D& domain, const NamedValues& assumed = {}) {
-  const auto& space = Space<ValueOf<D>>(domain);
+inline Imported import_into(const Schema& schema, const std::function<bool(const Point&)>& allows,
+                            const Results& earlier, const NamedValues& assumed) {
   Imported imported;
   for (std::size_t number = 0; number < earlier.size(); ++number) {
     const Record& trial = earlier.history()[number];
     try {
-      detail::require(trial.state != TrialState::running && trial.state != TrialState::interrupted,
-                      "it did not finish");
-      detail::require(!trial.set_aside, "it was set aside");
-      const Point point = detail::relocate(space.schema(), earlier.schema().values(trial.point), assumed);
-      detail::require(space.allows(point), "the space's `where` rules it out");
-      imported.start.emplace_back(space.schema().values(point)).outcome = static_cast<const Outcome&>(trial);
+      require(trial.state != TrialState::running && trial.state != TrialState::interrupted, "it did not finish");
+      require(!trial.set_aside, "it was set aside");
+      const Point point = relocate(schema, earlier.schema().values(trial.point), assumed);
+      require(allows(point), "the space's `where` rules it out");
+      imported.start.emplace_back(schema.values(point)).outcome = static_cast<const Outcome&>(trial);
       imported.start.back().outcome->fatal = false;
       imported.start.back().outcome->given = true;
     } catch (const Error& error) {
@@ -65,6 +58,16 @@ Imported import_trials(const Results& earlier, const D& domain, const NamedValue
     }
   }
   return imported;
+}
+
+}  // namespace detail
+
+// Carries finished trials over into a changed space, matching parameters by path and value.
+// `assumed` has the values that new parameters had in those trials, and that dropped parameters have from now on.
+template <Domain D>
+Imported import_trials(const Results& earlier, const D& domain, const NamedValues& assumed = {}) {
+  const Space<ValueOf<D>> space(domain);
+  return detail::import_into(space.schema(), [&](const Point& point) { return space.allows(point); }, earlier, assumed);
 }
 
 }  // namespace hone

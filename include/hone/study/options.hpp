@@ -1,3 +1,4 @@
+// The options of a search.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +10,20 @@
 #include <hone/core/pruner.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_token.hpp>
+#include <hone/study/any_journal.hpp>
 #include <hone/study/callback.hpp>
-#include <hone/study/progress_level.hpp>
-#include <hone/study/recovery.hpp>
 #include <hone/study/starting_point.hpp>
 
 namespace hone {
+
+// What a search prints, always on stderr.
+enum class Progress : std::uint8_t {
+  automatic,  // `line` on a terminal, and otherwise nothing. With ask and tell, nothing.
+  silent,
+  line,    // once a second has passed: trials done, the best value, the rate and the time left
+  trials,  // a row for each trial, with a star on a new best
+  folds,   // and under it one for each fold of `tune`
+};
 
 // Takes any integer, where a plain field would refuse a signed variable between braces.
 struct Seed {
@@ -47,7 +56,7 @@ struct Options {
   // Called with each trial as it ends, never by two threads at once.
   Callback on_trial{};
 
-  ProgressLevel progress{};
+  Progress progress = Progress::automatic;
 
   Seed seed{};
   std::vector<StartingPoint> start{};
@@ -61,6 +70,7 @@ struct Options {
   NamedValues fingerprint{};
 
   AnyExecutor executor{};
+  // The name of a file, a Journal, or a StudyJournal of your own.
   AnyJournal journal{};
 };
 

@@ -1,3 +1,4 @@
+// Where the next point comes from.
 #pragma once
 
 #include <algorithm>
@@ -22,11 +23,11 @@ class PointSource {
 
   // A point, or the reason why there is none. Looking for one that `where` allows ends once `stop` asks.
   Proposal next(History& history, const StopToken& stop) {
-    struct Heeding {
+    struct Watching {
       History* history;
-      ~Heeding() { history->heed(nullptr); }
-    } const heeding{&history};
-    history.heed(&stop);
+      ~Watching() { history->watch(nullptr); }
+    } const watching{&history};
+    history.watch(&stop);
     try {
       return propose(history);
     } catch (const SearchStopped&) {
@@ -54,7 +55,7 @@ class PointSource {
     return any_new_point(history, rng);
   }
 
-  // Drawing is unbiased but slows down as a space fills up. Walking is biased but finds every last point.
+  // Rejection sampling is unbiased but slows down as a space fills up. Enumeration then finds every last point.
   Proposal any_new_point(const History& history, Rng& rng) {
     const Problem& problem = history.problem();
     const bool countable = count_ != uncountable;

@@ -1,3 +1,4 @@
+// The progress line on stderr.
 #pragma once
 
 #include <algorithm>
@@ -13,7 +14,7 @@
 #include <utility>
 
 #include <hone/core/history.hpp>
-#include <hone/study/progress_level.hpp>
+#include <hone/study/progress_rows.hpp>
 #include <hone/support/terminal.hpp>
 #include <hone/support/text.hpp>
 
@@ -29,8 +30,8 @@ struct ProgressStatus {
   std::optional<std::size_t> total{};
   std::optional<Seconds> max_time{};
 
-  // The parts that matter least go first when it is too wide.
-  [[gnu::cold]] std::string line(Seconds elapsed, std::size_t width) const {
+  // If the line is too wide, the parts that matter least are dropped.
+  std::string line(Seconds elapsed, std::size_t width) const {
     const double rate = to_double(done - done_earlier) / std::max(elapsed.count(), 1e-9);
     std::optional<Seconds> left;
     if (total && rate > 0) left = Seconds(to_double(*total - std::min(done, *total)) / rate);
@@ -57,12 +58,12 @@ struct ProgressStatus {
 // A thread of its own redraws the line, so that it moves during a long trial too.
 class ProgressDisplay {
  public:
-  explicit ProgressDisplay(ProgressLevel level) : level_(level), has_line_(level == Progress::line) {}
+  explicit ProgressDisplay(Progress level) : level_(level), has_line_(level == Progress::line) {}
   ProgressDisplay(const ProgressDisplay&) = delete;
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { close(); }
 
-  // For a search whose loop is ours.
+  // For `run`. With ask and tell, the program may be printing between trials, so there is no line by default.
   void show_on_terminal() {
     if (level_ == Progress::automatic && terminal_width() > 0) has_line_ = true;
   }
@@ -70,8 +71,7 @@ class ProgressDisplay {
   bool is_open() const { return open_; }
 
   // Not before the first trial, since worker processes must be forked before there is any thread.
-  [[gnu::noinline]] void open(const History& history, std::optional<std::size_t> total,
-                              std::optional<Seconds> max_time) {
+  void open(const History& history, std::optional<std::size_t> total, std::optional<Seconds> max_time) {
     open_ = true;
     began_ = Clock::now();
     status_ = {.done = history.finished().size(),
@@ -85,7 +85,7 @@ class ProgressDisplay {
   }
 
   void on_finish(const History& history, const Record& trial) {
-    if (open_) level_.print_rows(history, trial);
+    if (open_) print_rows(level_, history, trial);
     if (!ticker_.joinable()) return;
     const std::scoped_lock lock(mutex_);
     status_.done = history.finished().size();
@@ -94,7 +94,7 @@ class ProgressDisplay {
   }
 
   // Leaves the last state on the screen, if there was a line at all.
-  [[gnu::noinline]] void close() {
+  void close() {
     if (!ticker_.joinable()) return;
     {
       const std::scoped_lock lock(mutex_);
@@ -115,8 +115,8 @@ class ProgressDisplay {
     status_.best = history.problem().directions.sign() * history.mean_loss(*history.best());
   }
 
-  // A log gets a line now and then instead.
-  [[gnu::cold]] void tick() {
+  // Redraws the line until the display closes. If stderr is not a terminal, it adds a line every ten seconds.
+  void tick() {
     const auto interval = std::chrono::milliseconds(terminal_width() > 0 ? 200 : 10'000);
     std::unique_lock lock(mutex_);
     for (auto pause = std::chrono::milliseconds(1000); !wake_.wait_for(lock, pause, [&] { return closing_; });
@@ -127,7 +127,7 @@ class ProgressDisplay {
 
   // The line stops a cell short of the edge, so it never wraps. The cursor is left at its start, so that whatever
   // the program prints takes its place.
-  [[gnu::cold]] void draw(bool last) {
+  void draw(bool last) {
     const std::size_t width = terminal_width();
     const std::string text = status_.line(Clock::now() - began_, width > 0 ? width - 1 : 200);
     std::fputs(fmt::format(fmt::runtime(width > 0 ? "\r{}\x1b[K{}" : "{}\n"), text, last ? '\n' : '\r').c_str(),
@@ -135,7 +135,7 @@ class ProgressDisplay {
     drawn_ = true;
   }
 
-  ProgressLevel level_;
+  Progress level_;
   bool has_line_;
   bool open_ = false;
   Clock::time_point began_;

@@ -1,32 +1,20 @@
-// Taking a study up from its journal.
+// Keeping a study in its journal, and taking it up from there after a stop or a crash.
 #pragma once
 
 #include <algorithm>
-#include <concepts>
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <hone/core/description.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/journal.hpp>
-#include <hone/core/on_use.hpp>
-#include <hone/study/ledger.hpp>
+#include <hone/study/any_journal.hpp>
+#include <hone/study/batching.hpp>
+#include <hone/study/replay.hpp>
 
-namespace hone {
-namespace detail {
-
-// What earlier runs have left.
-struct Resumed {
-  std::unique_ptr<TrialLog> log{};
-  Exclusions exclusions{};
-  Seconds elapsed{};
-  std::vector<std::size_t> retries{};   // the trials to run again, suspects first
-  std::vector<std::size_t> suspects{};  // those that will be given up if the process dies once more
-};
+namespace hone::detail {
 
 // A trial that goes on from a checkpoint reports only its new steps. It keeps the curve before those, and what it had
 // measured and set. `so_far` is its record, which has the earlier run's results and all reports.
@@ -52,70 +40,74 @@ struct FailureLimits {
   std::optional<std::size_t> planned;  // the trials of the whole study, if known
 };
 
-// Hears a journal's events, and counts how often the process died during each trial.
-template <class = OnUse>
-class Replay final : public TrialLog {
+// Until `resume` is called there is no journal, and nothing to retry.
+class Recovery {
  public:
-  static constexpr int most_deaths = 3;
+  // Both must outlive it.
+  Recovery(History& history, Batching& batching) : history_(&history), batching_(&batching) {}
 
-  Replay(History& history, Ledger& ledger) : history_(&history), ledger_(&ledger) {}
-
-  void started(std::size_t number, const Point& point, int worker, Seconds at) override {
-    deaths_.resize(std::max(deaths_.size(), number + 1));
-    ++deaths_[number];  // until it is heard of again
-    ledger_->start(number, point, worker, at);
-  }
-
-  void finished(std::size_t number, const Outcome& outcome, std::size_t batch) override {
-    --deaths_[number];
-    ledger_->finish(number, Outcome(outcome), batch);
-  }
-
-  // A batch cannot wait for a trial that is set aside, so it ends here.
-  void excluded(const Exclusions& exclusions) override {
-    if (exclusions.set_aside != stored_.set_aside) ledger_->release();
-    stored_ = exclusions;
-  }
-
-  const Exclusions& stored_exclusions() const { return stored_; }
-
-  // Gives up the trials that keep dying, and lines up the other unfinished ones.
-  Resumed conclude(std::unique_ptr<TrialLog> log, const FailureLimits& limits) {
-    Resumed resumed{std::move(log), exclusions(limits)};
-    if (resumed.exclusions != stored_) resumed.log->excluded(resumed.exclusions);
-    excluded(resumed.exclusions);
+  // Replays the journal into the history, fails the trials that keep crashing the process, and queues the other
+  // unfinished ones. Returns the trials that no longer count, for History::exclude.
+  Exclusions resume(const AnyJournal& journal, const NamedValues& fingerprint, const FailureLimits& limits) {
+    Replay past(*batching_);
+    log_ = journal.open(history_->problem(), fingerprint, past);
+    Exclusions exclusions = find_exclusions(past.exclusions(), limits);
+    if (exclusions != past.exclusions()) log_->excluded(exclusions);
+    past.excluded(exclusions);
     for (std::size_t number = 0; number < history_->size(); ++number) {
-      resumed.elapsed = std::max(resumed.elapsed, (*history_)[number].started + (*history_)[number].duration);
+      elapsed_ = std::max(elapsed_, (*history_)[number].started + (*history_)[number].duration);
     }
+    queue_unfinished(past, exclusions);
+    return exclusions;
+  }
+
+  // The time that earlier runs took.
+  Seconds elapsed() const { return elapsed_; }
+
+  bool has_retries() const { return !retries_.empty(); }
+  std::size_t next_retry() const { return retries_.front(); }
+
+  // False if the trial was not queued.
+  bool take_retry(std::size_t number) { return std::erase(retries_, number) > 0; }
+
+  // Whether the trial will be failed if the process dies during it once more. Such trials are retried first.
+  bool is_suspect(std::size_t number) const { return std::count(suspects_.begin(), suspects_.end(), number) > 0; }
+
+  // Null without a journal.
+  TrialLog* log() const { return log_.get(); }
+
+ private:
+  static constexpr int most_crashes = 3;
+
+  bool has_ended(std::size_t number) const {
+    const TrialState state = batching_->outcome(number).state;
+    return state != TrialState::running && state != TrialState::interrupted;
+  }
+
+  void queue_unfinished(const Replay& past, const Exclusions& exclusions) {
     std::vector<std::size_t> unfinished = history_->pending();
     std::erase_if(unfinished, [&](std::size_t number) { return has_ended(number); });
     for (const std::size_t number : unfinished) {
       Outcome so_far = (*history_)[number];
       so_far.state = TrialState::interrupted;
       history_->finish(number, std::move(so_far));
-      if (std::ranges::binary_search(resumed.exclusions.set_aside, number)) continue;
-      if (deaths_[number] >= most_deaths) {
-        Outcome failure{.state = TrialState::failed,
-                        .error = fmt::format("the process died {} times during this trial", deaths_[number])};
-        resumed.log->finished(number, failure, 0);
-        ledger_->finish(number, std::move(failure), 0);
+      if (std::binary_search(exclusions.set_aside.begin(), exclusions.set_aside.end(), number)) continue;
+      const int crashes = past.crashes(number);
+      if (crashes < most_crashes) {
+        (crashes == most_crashes - 1 ? suspects_ : retries_).push_back(number);
         continue;
       }
-      (deaths_[number] == most_deaths - 1 ? resumed.suspects : resumed.retries).push_back(number);
+      Outcome failure{.state = TrialState::failed,
+                      .error = fmt::format("the process died {} times during this trial", crashes)};
+      log_->finished(number, failure, 0);
+      batching_->finish(number, std::move(failure), 0);
     }
-    resumed.retries.insert(resumed.retries.begin(), resumed.suspects.begin(), resumed.suspects.end());
-    return resumed;
+    retries_.insert(retries_.begin(), suspects_.begin(), suspects_.end());
   }
 
- private:
-  bool has_ended(std::size_t number) const {
-    const TrialState state = ledger_->outcome(number).state;
-    return state != TrialState::running && state != TrialState::interrupted;
-  }
-
-  // An unfinished trial that is now forbidden must not run again, so it is set aside.
-  Exclusions exclusions(const FailureLimits& limits) const {
-    const std::vector<bool> mended = mended_failures(limits);
+  // An unfinished trial that `where` now rules out must not run again, so it is set aside.
+  Exclusions find_exclusions(const Exclusions& stored, const FailureLimits& limits) const {
+    const std::vector<bool> mended = mended_failures(stored, limits);
     Exclusions found;
     for (std::size_t number = 0; number < history_->size(); ++number) {
       if (mended[number]) {
@@ -129,9 +121,9 @@ class Replay final : public TrialLog {
 
   // Whoever resumes a search that failures have ended has presumably mended their cause. That goes for a FatalError,
   // a streak, and a whole budget without any other result.
-  std::vector<bool> mended_failures(const FailureLimits& limits) const {
+  std::vector<bool> mended_failures(const Exclusions& stored, const FailureLimits& limits) const {
     std::vector<bool> mended(history_->size());
-    for (const std::size_t number : stored_.set_aside) mended[number] = true;
+    for (const std::size_t number : stored.set_aside) mended[number] = true;
     std::vector<std::size_t> streak;
     bool gave_up = false;
     const auto end_streak = [&] {
@@ -143,7 +135,7 @@ class Replay final : public TrialLog {
     };
     std::size_t counted = 0;
     for (std::size_t number = 0; number < mended.size(); ++number) {
-      const Outcome& outcome = ledger_->outcome(number);
+      const Outcome& outcome = batching_->outcome(number);
       if (outcome.fatal) mended[number] = true;
       if (mended[number]) continue;
       ++counted;
@@ -160,41 +152,11 @@ class Replay final : public TrialLog {
   }
 
   History* history_;
-  Ledger* ledger_;
-  Exclusions stored_;
-  std::vector<int> deaths_;  // by trial
+  Batching* batching_;
+  std::unique_ptr<TrialLog> log_;
+  Seconds elapsed_{};
+  std::vector<std::size_t> retries_;
+  std::vector<std::size_t> suspects_;
 };
 
-}  // namespace detail
-
-// Any journal, or by default none.
-class AnyJournal {
- public:
-  AnyJournal() = default;
-
-  template <class J>
-    requires(!std::same_as<J, AnyJournal> && StudyJournal<J>)
-  AnyJournal(J journal)
-      : resume_([journal = std::move(journal)](History& history, detail::Ledger& ledger, const Description& searcher,
-                                               const NamedValues& fingerprint, const detail::FailureLimits& limits) {
-          Description study{"", fingerprint};
-          study.include("searcher", searcher);
-          detail::Replay<Later<OnUse, J>> past(history, ledger);
-          return past.conclude(journal.open(history.problem(), study.settings, past), limits);
-        }) {}
-
-  explicit operator bool() const { return resume_ != nullptr; }
-
-  // Replays what is stored into the history, through its ledger. The searcher joins the fingerprint.
-  detail::Resumed resume(History& history, detail::Ledger& ledger, const Description& searcher,
-                         const NamedValues& fingerprint, const detail::FailureLimits& limits) const {
-    return resume_(history, ledger, searcher, fingerprint, limits);
-  }
-
- private:
-  std::function<detail::Resumed(History&, detail::Ledger&, const Description&, const NamedValues&,
-                                const detail::FailureLimits&)>
-      resume_;
-};
-
-}  // namespace hone
+}  // namespace hone::detail

@@ -1,22 +1,18 @@
+// The entries of the option `start`.
 #pragma once
 
+#include <any>
 #include <concepts>
-#include <cstddef>
 #include <functional>
-#include <memory>
 #include <optional>
-#include <string>
-#include <typeinfo>
 #include <utility>
-#include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/trial_context.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/label.hpp>
-#include <hone/space/space.hpp>
+#include <hone/space/params.hpp>
 #include <hone/study/objective.hpp>
-#include <hone/study/start_queue.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {
@@ -24,77 +20,53 @@ namespace hone {
 // A point to try first: a value of the space's type, or parameters by path, of which any may be left out.
 class StartingPoint {
  public:
-  template <class Use = OnUse>
-  StartingPoint(NamedValues named)
-      : locate_([named = std::move(named)](const Later<AnySpace, Use>& space) { return space.schema->locate(named); }),
-        queue_(queue_all<Use>) {}
+  // Turns a value of the space's type into a point. Empty for a value of another type.
+  using Encode = std::function<std::optional<Point>(const std::any&)>;
+
+  StartingPoint(NamedValues named) : named_(std::move(named)) {}
+  StartingPoint(const Params& params) : named_(params.values()) {}
 
   template <class T>
-    requires(!std::same_as<T, StartingPoint> && !std::same_as<T, NamedValues> && std::copy_constructible<T>)
-  StartingPoint(T value) : queue_(queue_all<Later<OnUse, T>>) {
-    locate_ = [owned = detail::Owned<T>(std::move(value))](const AnySpace& space) { return locate(owned, space); };
-  }
+    requires(!std::same_as<T, StartingPoint> && !std::same_as<T, NamedValues> && !std::same_as<T, Params> &&
+             std::copy_constructible<T>)
+  StartingPoint(T value)
+      : label_(detail::label_of<detail::Owned<T>>(value)), value_(detail::Owned<T>(std::move(value))) {}
 
-  // Null if there are no points. Each knows how to queue them all, so a program without any never compiles that.
-  template <class T>
-  static std::unique_ptr<detail::Starts> queue(const std::vector<StartingPoint>& points, const Problem& problem,
-                                               const Space<T>& space) {
-    return points.empty() ? nullptr : points.front().queue_(points, problem, {&space.schema(), &typeid(T), &space});
+  // Parameters that were left out are unset.
+  Point locate(const Schema& schema, const Encode& encode) const {
+    if (!value_.has_value()) return schema.locate(named_);
+    if (std::optional<Point> point = encode(value_)) return *std::move(point);
+    detail::require(label_ && schema.size() == 1, "it is not of the type that the space gives");
+    return {schema.locate(0, *label_)};
   }
 
   // If it has been evaluated already.
   std::optional<Outcome> outcome;
 
  private:
-  struct AnySpace {
-    const Schema* schema;
-    const std::type_info* value_type;
-    const void* typed;
-  };
-
-  // Parameters that were left out are unset.
-  template <class T>
-  static Point locate(const T& value, const AnySpace& space) {
-    if constexpr (std::same_as<T, Params>) {
-      return space.schema->locate(value.values());
-    } else {
-      if (*space.value_type == typeid(T)) return static_cast<const Space<T>*>(space.typed)->encode(value);
-      const std::optional<Value> label = detail::label_of(value);
-      detail::require(label && space.schema->size() == 1, "it is not of the type that the space gives");
-      return Point{space.schema->locate(0, *label)};
-    }
-  }
-
-  template <class Use>
-  static std::unique_ptr<detail::Starts> queue_all(const std::vector<StartingPoint>& points, const Problem& problem,
-                                                   const AnySpace& space) {
-    auto queue = std::make_unique<detail::StartQueue<Use>>();
-    for (std::size_t i = 0; i < points.size(); ++i) {
-      try {
-        queue->add(problem, points[i].locate_(space), points[i].outcome);
-      } catch (const Error& error) {
-        detail::fail("starting point {}: {}", i + 1, error.what());
-      }
-    }
-    return queue;
-  }
-
-  std::function<Point(const AnySpace&)> locate_;
-  std::unique_ptr<detail::Starts> (*queue_)(const std::vector<StartingPoint>&, const Problem&, const AnySpace&);
+  NamedValues named_;
+  std::optional<Value> label_;  // lets 3 stand for 3.0, or a label for its option
+  std::any value_;
 };
 
 // Parameters by path: named({{"rate", 0.01}, {"optimizer", "adam"}}).
-template <class = OnUse>
-StartingPoint named(NamedValues values) {
-  return values;
+inline StartingPoint named(NamedValues values) { return values; }
+
+namespace detail {
+
+inline Outcome given_outcome(Values values) {
+  Outcome outcome{.values = std::move(values), .given = true};
+  outcome.error = fault_in(outcome.values);
+  outcome.state = outcome.error.empty() ? TrialState::complete : TrialState::failed;
+  return outcome;
 }
+
+}  // namespace detail
 
 // A point whose score you have already. It becomes a trial without being evaluated.
 template <detail::Score S>
 StartingPoint known(StartingPoint point, const S& score) {
-  Outcome& outcome = point.outcome.emplace(Outcome{.values = detail::to_values(score), .given = true});
-  outcome.error = detail::fault_in(outcome.values);
-  outcome.state = outcome.error.empty() ? TrialState::complete : TrialState::failed;
+  point.outcome = detail::given_outcome(detail::to_values(score));
   return point;
 }
 

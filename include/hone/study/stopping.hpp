@@ -1,3 +1,4 @@
+// When a search ends.
 #pragma once
 
 #include <algorithm>
@@ -17,9 +18,9 @@
 namespace hone::detail {
 
 // The rules that end a search.
-class Stopping {
+class StoppingRules {
  public:
-  Stopping(const Options& options, bool exhaustive)
+  StoppingRules(const Options& options, bool exhaustive)
       : max_trials_(options.max_trials.value_or(exhaustive || options.max_time ? unlimited : 100)),
         max_time_(options.max_time),
         target_(options.target),
@@ -66,7 +67,8 @@ class Stopping {
   }
 
   // True if the outcome makes a streak of failures too long.
-  // A streak is of trial numbers: failures are often quick, so with many workers they end in a row by chance.
+  // A streak counts consecutive trial numbers. Failures are often quick, so with many workers they can end in a row
+  // by chance.
   bool ends_search(std::size_t number, const Outcome& outcome) {
     if (outcome.state != TrialState::failed || outcome.given) return false;
     if (number + 3 > streaks_.size()) streaks_.resize(number + 3);
@@ -111,8 +113,8 @@ class Stopping {
 };
 
 // The urgent rules as a stop token.
-struct Urgency {
-  const Stopping* stopping;
+struct UrgentStop {
+  const StoppingRules* stopping;
 
   bool stop_requested() const { return stopping->urgent() != StopReason::none; }
 };

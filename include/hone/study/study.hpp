@@ -1,20 +1,19 @@
+// Ask and tell.
 #pragma once
 
-#include <cstddef>
-#include <map>
+#include <any>
 #include <memory>
 #include <optional>
 #include <string>
-#include <typeinfo>
 #include <utility>
 
 #include <hone/core/searcher.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/space/space.hpp>
-#include <hone/study/engine.hpp>
 #include <hone/study/objective.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/study/untyped_study.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {
@@ -25,46 +24,39 @@ class Study {
  public:
   template <Domain D>
   Study(const D& domain, const AnySearcher& searcher, const Options& options = {})
-      : state_(std::make_unique<State>(domain, searcher, options)) {}
+      : space_(std::make_shared<const Space<T>>(domain)), study_(untyped(space_), searcher, options) {}
 
   // The next trial, which counts as running until you tell its result. Empty once the search is over.
   std::optional<Trial<T>> ask() {
-    const auto lock = state_->engine.lock();
-    const auto task = state_->engine.next(0);
-    if (!task) return std::nullopt;
-    state_->asked.try_emplace(task->number, *task, state_->engine);
-    return state_->trials[task->number];
+    while (std::optional<Record> trial = study_.ask()) {
+      try {
+        T params = space_->decode(trial->point);
+        return Trial<T>{*std::move(trial), std::move(params)};
+      } catch (const detail::SetterError& error) {
+        study_.fail(*trial, error.what());
+      }
+    }
+    return std::nullopt;
   }
 
   // For reports, extras and stop requests. It lasts until the trial's result is told.
-  TrialContext& context(const Record& trial) {
-    const auto lock = state_->engine.lock();
-    const auto found = state_->asked.find(trial.number);
-    const bool ours = trial.number < trials().size() && trials()[trial.number].point == trial.point;
-    detail::require(ours, "trial {} comes from another study", trial.number);
-    detail::require(found != state_->asked.end(), "trial {} has been told already", trial.number);
-    return found->second;
-  }
+  TrialContext& context(const Record& trial) { return study_.context(trial); }
 
   // A score that is not finite makes a failed trial.
   template <detail::Score S>
   void tell(const Record& trial, const S& score) {
-    const auto lock = state_->engine.lock();
-    finish(trial.number, std::move(context(trial)).conclude(detail::to_values(score)));
+    study_.tell(trial, detail::to_values(score));
   }
 
-  void fail(const Record& trial, std::string message) {
-    const auto lock = state_->engine.lock();
-    finish(trial.number, std::move(context(trial)).fail(std::move(message)));
-  }
+  void fail(const Record& trial, std::string message) { study_.fail(trial, std::move(message)); }
 
   // Asks, evaluates and tells until the search is over. If it throws, the study keeps its trials.
   template <class F>
   const Trials<T>& run(F&& objective) & {
-    state_->engine.expect_objectives(detail::objective_count<T, F>());
-    state_->engine.run([&objective, &space = *state_->space](const Point& point, TrialContext& context) {
+    const auto evaluate = [&objective, &space = *space_](const Point& point, TrialContext& context) {
       return detail::call_objective<T>(objective, space.decode(point), context);
-    });
+    };
+    study_.run(evaluate, detail::objective_count<T, F>());
     return trials();
   }
 
@@ -75,40 +67,30 @@ class Study {
   }
 
   // Not to be read while another thread asks or tells.
-  const Trials<T>& trials() const& { return state_->trials; }
-  Trials<T> trials() && { return std::move(state_->trials); }
+  const Trials<T>& trials() const& { return static_cast<const Trials<T>&>(study_.results()); }
+  Trials<T> trials() && { return static_cast<Trials<T>&&>(study_.results()); }
 
  private:
-  struct State {
-    State(const auto& domain, const AnySearcher& searcher, const Options& options)
-        : space(new Space<T>(domain)),
-          trials(problem(options), [shared = space](const Point& point) { return shared->decode(point); }),
-          engine(trials, searcher, options, StartingPoint::queue(options.start, trials.history().problem(), *space)) {}
-
-    Problem problem(const Options& options) const {
-      detail::require(options.on_trial.accepts(typeid(Trial<T>)),
-                      "on_trial takes a Trial of another type than the one that the space gives");
-      Problem problem{.schema = space->schema(),
-                      .directions = options.direction,
-                      .seed = options.seed.value,
-                      .repeats = options.repeats,
-                      .guess = space->guess()};
-      if (space->constrained()) problem.rule = [shared = space](const Point& point) { return shared->allows(point); };
-      return problem;
-    }
-
-    std::shared_ptr<const Space<T>> space;
-    Trials<T> trials;
-    Engine engine;
-    std::map<std::size_t, TrialContext> asked;
-  };
-
-  void finish(std::size_t number, Outcome outcome) {
-    state_->asked.erase(number);
-    state_->engine.finish(number, std::move(outcome));
+  static detail::UntypedSpace untyped(const std::shared_ptr<const Space<T>>& space) {
+    std::function<bool(const Point&)> rule;
+    if (space->constrained()) rule = [space](const Point& point) { return space->allows(point); };
+    return {.schema = space->schema(),
+            .rule = std::move(rule),
+            .guess = space->guess(),
+            .encode =
+                [&space](const std::any& value) {
+                  const T* typed = std::any_cast<T>(&value);
+                  return typed != nullptr ? std::optional(space->encode(*typed)) : std::nullopt;
+                },
+            .trial_type = typeid(Trial<T>),
+            .make_trials = [&space](Problem&& problem) -> std::shared_ptr<Results> {
+              return std::make_shared<Trials<T>>(
+                  std::move(problem), [space](const Point& point) { return space->decode_leniently(point); });
+            }};
   }
 
-  std::unique_ptr<State> state_;
+  std::shared_ptr<const Space<T>> space_;
+  detail::UntypedStudy study_;
 };
 
 template <Domain D, class S>

@@ -1,3 +1,4 @@
+// The result of a search.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +11,6 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/core/pareto.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_reason.hpp>
@@ -50,7 +50,6 @@ class Results {
   }
 
   // For each trial: 1 for the best. Equal scores share a rank, and trials that cannot win come last.
-  template <class = OnUse>
   std::vector<std::size_t> ranks() const {
     require_one_objective();
     const std::vector<std::size_t> order = history_.top(size());
@@ -84,7 +83,6 @@ class Results {
 
   // Numbers of the successful trials, by Pareto front, each ordered by the first objective. Up to `most` fronts.
   // With repeats a point is judged by its mean values, its first success stands for it, and unreliable ones come last.
-  template <class = OnUse>
   std::vector<std::vector<std::size_t>> fronts(std::size_t most) const {
     std::map<double, std::vector<std::size_t>> by_unreliability;
     for (const std::size_t number : history_.contenders())
@@ -99,7 +97,6 @@ class Results {
   }
 
   // The volume between the Pareto front and `reference`: for each objective, the worst value that is of any use.
-  template <class = OnUse>
   double hypervolume(const std::vector<double>& reference) const {
     const std::size_t objectives = history_.objectives();
     if (objectives == 0) return 0;
@@ -153,7 +150,6 @@ class Results {
  private:
   friend class Engine;
 
-  template <class = OnUse>
   std::vector<Values> mean_losses(const std::vector<std::size_t>& numbers) const {
     std::vector<Values> losses(numbers.size(), Values(history_.objectives()));
     std::vector<double> column(numbers.size());

@@ -1,3 +1,4 @@
+// Trials that were read from a file.
 #pragma once
 
 #include <functional>
@@ -9,11 +10,10 @@
 
 namespace hone::detail {
 
-// Trials from a file, whose space has no C++ type here. `fill` enters them. P is Params, given late to compile on use.
-template <class P>
-Trials<P> untyped_trials(const Problem& problem, const std::function<void(History&)>& fill) {
+// Trials from a file, whose space has no C++ type here. `fill` enters them.
+inline Trials<Params> untyped_trials(const Problem& problem, const std::function<void(History&)>& fill) {
   const auto table = std::make_shared<const ParamTable>(ParamTable{problem.schema});
-  Trials<P> trials(problem, [table](const Point& point) { return P(table, point); });
+  Trials<Params> trials(problem, [table](const Point& point) { return Params(table, point); });
   History history = trials.history();  // empty, but it stores its records as trials
   fill(history);
   static_cast<Results&>(trials) = Results(std::move(history));

@@ -1,3 +1,4 @@
+// hone's exceptions, and the checks that throw them.
 #pragma once
 
 #include <stdexcept>
@@ -21,8 +22,7 @@ class FatalError : public Error {
 
 namespace detail {
 
-// Not a template, so that each call site costs the compiler little.
-[[noreturn, gnu::noinline, gnu::cold]] inline void throw_error(fmt::string_view message, fmt::format_args arguments) {
+[[noreturn]] inline void throw_error(fmt::string_view message, fmt::format_args arguments) {
   throw Error(fmt::vformat(message, arguments));
 }
 

@@ -1,3 +1,4 @@
+// The fmt library, with a plain message if it is missing.
 #pragma once
 
 #if !__has_include(<fmt/format.h>)
@@ -11,8 +12,8 @@
 
 namespace hone::detail {
 
-// To a list with commas.
-[[gnu::noinline]] inline void append_item(std::string& list, std::string_view item) {
+// Appends to a comma-separated list.
+inline void append_item(std::string& list, std::string_view item) {
   if (!list.empty()) list += ", ";
   list += item;
 }

@@ -45,7 +45,7 @@ constexpr std::ptrdiff_t to_index(Number x) {
 
 constexpr double square(double x) { return x * x; }
 
-// Halved before subtracting, since a difference can overflow.
+// (high - low) / 2, also where the difference itself would overflow.
 constexpr double half_gap(double high, double low) { return high / 2 - low / 2; }
 
 inline double normal_density(double z) {
@@ -55,7 +55,7 @@ inline double normal_density(double z) {
 inline double normal_cdf(double z) { return 0.5 * std::erfc(-z / std::numbers::sqrt2); }
 
 // For p strictly between 0 and 1: Abramowitz and Stegun 26.2.22, polished by Halley's method.
-[[gnu::noinline]] inline double normal_quantile(double p) {
+inline double normal_quantile(double p) {
   const double tail = p < 0.5 ? p : 1 - p;
   const double t = std::sqrt(-2 * std::log(tail));
   double z = (2.30753 + 0.27061 * t) / (1 + (0.99229 + 0.04481 * t) * t) - t;

@@ -1,3 +1,4 @@
+// Sorting, ranks and medians that give the same result with every standard library.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +10,7 @@
 namespace hone::detail {
 
 // Indices of the keys, lowest first. Ties keep their order, with every standard library.
-[[gnu::noinline]] inline std::vector<std::size_t> order_of(std::span<const double> keys) {
+inline std::vector<std::size_t> order_of(std::span<const double> keys) {
   std::vector<std::size_t> order(keys.size());
   std::iota(order.begin(), order.end(), std::size_t{0});
   std::sort(order.data(), order.data() + order.size(),
@@ -24,7 +25,7 @@ std::vector<std::size_t> order_by(std::size_t count, const Key& key) {
   return order_of(keys);
 }
 
-// The items in that order.
+// items[order[0]], items[order[1]] and so on.
 template <class T>
 std::vector<T> permuted(const std::vector<T>& items, const std::vector<std::size_t>& order) {
   std::vector<T> result(order.size());
@@ -34,14 +35,14 @@ std::vector<T> permuted(const std::vector<T>& items, const std::vector<std::size
 
 inline std::vector<double> sorted(const std::vector<double>& values) { return permuted(values, order_of(values)); }
 
-// Of at least one value. Halving first keeps the mean of the middle two from overflowing.
-[[gnu::noinline]] inline double median_of(std::vector<double> values) {
+// There must be a value. Halving first keeps the mean of the middle two from overflowing.
+inline double median_of(std::vector<double> values) {
   const auto upper = values.begin() + std::ssize(values) / 2;
   std::nth_element(values.begin(), upper, values.end());
   return values.size() % 2 == 1 ? *upper : *std::max_element(values.begin(), upper) / 2 + *upper / 2;
 }
 
-// From 0, with ties sharing the mean of their ranks.
+// Ranks that count from 0, with ties sharing the mean of their ranks.
 inline std::vector<double> mid_ranks(const std::vector<double>& values) {
   const std::vector<std::size_t> order = order_of(values);
   std::vector<double> ranks(values.size());

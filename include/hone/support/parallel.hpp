@@ -1,3 +1,4 @@
+// Running a loop on several threads.
 #pragma once
 
 #include <atomic>
@@ -6,14 +7,11 @@
 #include <thread>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
-
 namespace hone::detail {
 
 // Each of `count` threads, the caller's among them, calls `step(thread)` until that returns false or one throws.
 // The first exception is thrown again once all have ended.
-template <class = OnUse>
-void on_threads(int count, const std::function<bool(int)>& step) {
+inline void on_threads(int count, const std::function<bool(int)>& step) {
   std::atomic<bool> failed = false;
   std::exception_ptr error;
   const auto guarded = [&](const auto& work) {

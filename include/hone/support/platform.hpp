@@ -1,3 +1,4 @@
+// Which parts of hone this system can have.
 #pragma once
 
 // Journal, load_trials, Processes and InterruptGuard exist only where this is 1.

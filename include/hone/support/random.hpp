@@ -1,3 +1,4 @@
+// Seeded random numbers.
 #pragma once
 
 #include <algorithm>
@@ -46,7 +47,7 @@ class Rng {
   // From 0 to count - 1.
   std::size_t below(std::size_t count) { return up_to(count - 1); }
 
-  [[gnu::noinline]] double normal() {
+  double normal() {
     const double radius = std::sqrt(-2 * std::log(1 - uniform()));
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }

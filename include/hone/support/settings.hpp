@@ -23,7 +23,7 @@ inline void check_positive(std::string_view owner, std::string_view setting, dou
   require(is_finite(value) && value > 0, "{}: {} is {}, but must be above 0", owner, setting, value);
 }
 
-// Both ends excluded.
+// Neither end is allowed.
 inline void check_between(std::string_view owner, std::string_view setting, double value, double low, double high) {
   require(is_finite(value) && value > low && value < high, "{}: {} is {}, but must be between {} and {}", owner,
           setting, value, low, high);

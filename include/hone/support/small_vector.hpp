@@ -1,3 +1,4 @@
+// A short array that needs no allocation.
 #pragma once
 
 #include <algorithm>

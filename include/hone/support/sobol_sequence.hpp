@@ -1,3 +1,4 @@
+// Quasi-random points that fill a cube evenly.
 #pragma once
 
 #include <array>
@@ -22,7 +23,7 @@ class SobolSequence {
     }
   }
 
-  // The binary digits after the point.
+  // Coordinate d of the unscrambled point, as a 32-bit binary fraction.
   std::uint32_t digits(std::uint64_t index, std::size_t d) const {
     std::uint32_t sum = 0;
     for (auto left = static_cast<std::uint32_t>(index); left != 0; left &= left - 1) {

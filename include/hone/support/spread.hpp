@@ -1,3 +1,4 @@
+// Mean, standard deviation and standard error.
 #pragma once
 
 #include <cmath>
@@ -7,14 +8,14 @@
 
 namespace hone::detail {
 
-// The mean of some values, and their deviation as a population.
+// The mean of some values, and their population standard deviation.
 struct Spread {
   double count;
   double mean = 0;
   double deviation = 0;
 
   explicit Spread(std::span<const double> values) : count(to_double(values.size())) {
-    bool constant = true;  // then rounding in the mean is no deviation
+    bool constant = true;  // equal values have no deviation, though their mean may be rounded
     for (const double value : values) {
       mean += value;
       constant = constant && value == values.front();

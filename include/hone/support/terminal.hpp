@@ -1,3 +1,4 @@
+// Asking the terminal for its width.
 #pragma once
 
 #include <cstddef>

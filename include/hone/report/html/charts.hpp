@@ -26,7 +26,7 @@ function historyChart(parent, view) {
     return [[plot.x(across.unit(records[i - 1] ?? numbers.length - 1)), y], [plot.x(across.unit(trial)), y]];
   });
   plot.line(steps, colour('best'), 1.8);
-  plot.scatter(trial => [across.unit(trial), view.scale.unit(view.cells[trial])]);
+  plot.sum_of_squares(trial => [across.unit(trial), view.scale.unit(view.cells[trial])]);
 }
 
 function importance(parent, view) {
@@ -66,7 +66,7 @@ function pareto(parent, {k}) {
   // Trials without scores would all lie on one spot, so they are spread over their corner.
   const unscored = new Map(numbers.filter(trial => x.cells[trial] === null || y.cells[trial] === null).map((trial, i) => [trial, i]));
   const spread = (trial, stride) => 0.08 * (unscored.get(trial) * stride % 1 - 0.5);
-  plot.scatter(trial => [x, y].map(({scale, cells, means}, axis) =>
+  plot.sum_of_squares(trial => [x, y].map(({scale, cells, means}, axis) =>
       scale.unit(means?.[trial] ?? cells[trial]) + (cells[trial] === null ? spread(trial, [0.754878, 0.56984][axis]) : 0)));
 }
 

@@ -23,7 +23,6 @@
 
 namespace hone::detail {
 
-template <class Json>
 class PageData {
  public:
   PageData(const Results& trials, std::string title)
@@ -38,7 +37,7 @@ class PageData {
     Json page = Json::object();
     page["title"] = title_;
     page["summary"] = summary_lines(*trials_);
-    page["columns"] = Convert::from_list(trial_columns(*trials_, false), [&](const Column& column) {
+    page["columns"] = json::from_list(trial_columns(*trials_, false), [&](const Column& column) {
       Json json = Json::object();
       json["name"] = column.name;
       json["cells"] = by_trial([&](const Record& trial) { return cell(column.cell(trial)); });
@@ -57,8 +56,6 @@ class PageData {
   }
 
  private:
-  using Convert = JsonValues<Json>;
-
   static constexpr std::size_t fewest_for_importance = 10;
   static constexpr std::size_t fewest_for_contour = 20;
 
@@ -74,7 +71,7 @@ class PageData {
     const auto number = value->as<double>();
     const bool fits =
         number && is_finite(*number) && (value->kind() == Value::Kind::real || std::abs(*number) <= 0x1p53);
-    return fits ? Convert::from_value(*value) : Json(value->text());
+    return fits ? json::from_value(*value) : Json(value->text());
   }
 
   Json parameter(std::size_t d) const {
@@ -82,9 +79,9 @@ class PageData {
     Json json =
         Json::object({{"log", dimension.log()}, {"whole", std::holds_alternative<IntegerRange>(dimension.range())}});
     if (const auto* categories = std::get_if<Categories>(&dimension.range())) {
-      json["options"] = Convert::from_list(categories->labels, cell);
-      json["literals"] = Convert::from_list(categories->labels, [](const Value& label) {
-        return json_text(is_finite(label.as<double>().value_or(0)) ? Convert::from_value(label) : Json(label.text()));
+      json["options"] = json::from_list(categories->labels, cell);
+      json["literals"] = json::from_list(categories->labels, [](const Value& label) {
+        return json_text(is_finite(label.as<double>().value_or(0)) ? json::from_value(label) : Json(label.text()));
       });
       return json;
     }
@@ -102,8 +99,8 @@ class PageData {
     return json;
   }
 
-  // Of about 300 trials, spread over the study, with some of every status, and of the best. Each has at most about 200
-  // points.
+  // The learning curves of the best trial and of about 300 others, spread over the study and over every status. Each is
+  // thinned to about 200 points.
   Json curves() const {
     std::vector<std::size_t> numbers;
     for (std::size_t number = 0; number < history_->size(); ++number) {
@@ -163,7 +160,7 @@ class PageData {
     return json;
   }
 
-  // Throws if the trials cannot carry it. A small space that was tried in full needs no model to predict.
+  // Throws if the trials are too few or too noisy. A small space that was tried in full is exempt from that.
   void add_analysis(Json& json, std::size_t k, const std::vector<std::size_t>& order) const {
     const std::size_t finished = history_->finished().size();
     const bool exhaustive = !history_->problem().repeats && finished >= std::max<std::uint64_t>(schema_->count(), 6);
@@ -177,7 +174,7 @@ class PageData {
       json["importance"].push_back(Json::array({dimensions.back(), share}));
     }
     for (std::size_t d = 0; d < schema_->size(); ++d) {
-      json["dependence"].push_back(Convert::from_list(Analysis::ticks((*schema_)[d], 20), [&](Coordinate at) {
+      json["dependence"].push_back(json::from_list(Analysis::ticks((*schema_)[d], 20), [&](Coordinate at) {
         return Json::array({cell((*schema_)[d].value(at)), or_null(analysis.mean_at(d, at))});
       }));
     }
@@ -191,13 +188,12 @@ class PageData {
   Json contour(const Contour& contour, std::size_t through) const {
     const auto axis = [&](const Contour::Axis& own) {
       const Dimension& dimension = (*schema_)[own.dimension];
-      return Json::object(
-          {{"parameter", own.dimension},
-           {"at", Convert::from_list(own.ticks, [&](Coordinate at) { return cell(dimension.value(at)); })},
-           {"smooth", dimension.levels() > to_double(own.ticks.size())}});
+      return Json::object({{"parameter", own.dimension},
+                           {"at", json::from_list(own.ticks, [&](Coordinate at) { return cell(dimension.value(at)); })},
+                           {"smooth", dimension.levels() > to_double(own.ticks.size())}});
     };
     const auto grid = [&](const auto& of) {
-      return Convert::from_list(contour.rows, [&](const auto& row) { return Convert::from_list(row, of); });
+      return json::from_list(contour.rows, [&](const auto& row) { return json::from_list(row, of); });
     };
     return Json::object({{"trial", through},
                          {"x", axis(contour.x)},

@@ -16,7 +16,7 @@ const byImportance = view => [...new Set([...(view.importance ?? []).map(([d]) =
 function slice(parent, view, d) {
   const parameter = parameters[d], across = scaleOf(parameter);
   const plot = new Plot(parent, 210, 'Slice of ' + parameter.name).axes(across, parameter.name, view.scale);
-  plot.scatter(trial => [position(parameter, across, trial), view.scale.unit(view.cells[trial])]);
+  plot.sum_of_squares(trial => [position(parameter, across, trial), view.scale.unit(view.cells[trial])]);
   // The line breaks where there is no score.
   const parts = [[]], half = (plot.x(1) - plot.x(0)) * 0.3 / across.options?.length;
   for (const [at, mean] of view.dependence?.[d] ?? []) {
@@ -138,7 +138,7 @@ function contour(parent, view) {
     context.fillRect(box.right + 10, height(band), 10, height(band + 1) - height(band));
   });
   labels.forEach((text, level) => plot.text(text, box.right + 24, height(level), 'left'));
-  plot.scatter(trial => [position(x.own, x.scale, trial), position(y.own, y.scale, trial)], {most: 400, halo: true});
+  plot.sum_of_squares(trial => [position(x.own, x.scale, trial), position(y.own, y.scale, trial)], {most: 400, halo: true});
 }
 )js";
 

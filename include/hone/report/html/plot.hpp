@@ -140,7 +140,7 @@ class Plot {
   }
 
   // Every trial, with the rarer states over the common ones and the winners over all. `most` limits each state.
-  scatter(place, {most = Infinity, halo = false} = {}) {
+  sum_of_squares(place, {most = Infinity, halo = false} = {}) {
     for (const [state, trials] of [...byState].sort((a, b) => b[1].length - a[1].length))
       this.dots(trials.length > most ? thinned(trials, most) : trials, place, state, {halo});
     this.dots(winners, place, 'best', {radius: winners.length > 1 ? 3.8 : 5.5, halo: halo || winners.length === 1});

@@ -1,3 +1,4 @@
+// When a running trial is told to stop.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +16,9 @@
 namespace hone::detail {
 
 // Asks the pruner, and overrules it where stopping a trial would save nothing or falsify a result.
-class Referee {
+class PruningPolicy {
  public:
-  explicit Referee(AnyPruner pruner) : pruner_(std::move(pruner)) {}
+  explicit PruningPolicy(AnyPruner pruner) : pruner_(std::move(pruner)) {}
 
   bool has_pruner() const { return static_cast<bool>(pruner_); }
 
@@ -31,29 +32,30 @@ class Referee {
   // Whether the trial should stop after the report with which its curve ends.
   bool should_stop(const History& history, const Record& trial) {
     if (!pruner_) return false;
-    // Stopping just the poor runs of a point would leave it the mean of its good ones.
+    // StoppingRules just the poor runs of a point would leave it the mean of its good ones.
     if (history.problem().repeats && history.runs_at(trial).successes > 0) return false;
     const std::int64_t step = trial.curve.back().step;
-    auto verdict = given_up_.find(trial.number);
-    if (verdict == given_up_.end() || step <= verdict->second.step) {  // or it has gone back to an earlier checkpoint
+    auto decision = decisions_.find(trial.number);
+    if (decision == decisions_.end() ||
+        step <= decision->second.step) {  // or it has gone back to an earlier checkpoint
       forget(trial.number);
       if (!pruner_.should_prune(history, trial)) return false;
-      verdict = given_up_.emplace(trial.number, Verdict{step}).first;
+      decision = decisions_.emplace(trial.number, Decision{step}).first;
     }
-    return !may_have_finished(history, trial, verdict->second);
+    return !may_have_finished(history, trial, decision->second);
   }
 
-  void forget(std::size_t number) { given_up_.erase(number); }
+  void forget(std::size_t number) { decisions_.erase(number); }
 
  private:
-  struct Verdict {
+  struct Decision {
     std::int64_t step;
     bool postponed = false;
   };
 
-  // An objective does not say which report is its last, so the complete trials show where work ends. Where they differ
-  // in that, a trial is let off once at a shorter one's end, and stopped if it goes on.
-  bool may_have_finished(const History& history, const Record& trial, Verdict& verdict) {
+  // Pruning a trial at its last report would throw a full result away. An objective does not say which report that is,
+  // so the last steps of complete trials stand in. If those differ, pruning is postponed once at an early one.
+  bool may_have_finished(const History& history, const Record& trial, Decision& decision) {
     finished_.for_each_new(history, [&](const Record& other) {
       if (other.state != TrialState::complete || other.curve.empty()) return;
       const double end = to_double(other.curve.back().step);
@@ -61,12 +63,12 @@ class Referee {
       ends_.insert(end);
       most_reports_ = std::max(most_reports_, other.curve.size());
     });
-    if (most_reports_ < 2) return false;  // a lone report is there to be judged before the work
+    if (most_reports_ < 2) return false;  // an objective that reports only once does so before its main work
     const double step = to_double(trial.curve.back().step);
     const double stride = stride_of(trial);
     if (step + stride > *ends_.rbegin() && step < *ends_.rbegin() + std::max(stride, last_stride_)) return true;
     const auto end = ends_.upper_bound(step - stride);
-    return end != ends_.end() && *end < step + stride && !std::exchange(verdict.postponed, true);
+    return end != ends_.end() && *end < step + stride && !std::exchange(decision.postponed, true);
   }
 
   static double stride_of(const Record& trial) {
@@ -75,7 +77,7 @@ class Referee {
   }
 
   AnyPruner pruner_;
-  std::map<std::size_t, Verdict> given_up_;  // the running trials that the pruner would stop
+  std::map<std::size_t, Decision> decisions_;  // the running trials that the pruner would stop
   FinishedTrials finished_;
   std::set<double> ends_;   // the last steps of the complete trials
   double last_stride_ = 1;  // of the one that went furthest
