@@ -74,6 +74,7 @@ class Value {
   bool is_text() const { return kind_ == Kind::text; }
 
   // Calls `visitor` with the bool, std::int64_t, std::uint64_t, double or std::string.
+  template <class Visitor>
   auto visit(const Visitor& visitor) const {
     if (kind_ == Kind::boolean) return visitor(bits_ != 0);
     if (kind_ == Kind::integer) return visitor(static_cast<std::int64_t>(bits_));

@@ -69,7 +69,7 @@ struct Layout {
   }
 
   // Appends `inner` under `name`, active only while `condition` holds. Returns where it begins.
-  std::size_t append(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
+  std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
     const std::size_t offset = schema.size();
     for (std::size_t d = 0; d < inner.schema.size(); ++d) {
       Dimension dimension = inner.schema[d];

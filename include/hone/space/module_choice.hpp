@@ -143,7 +143,7 @@ class ModuleChoice {
     using Own = typename D::value_type;
     detail::require(!branch.name.empty(), "a branch has an empty name");
     detail::Codec<Field> codec = detail::in_parameter(branch.name, [&] { return detail::lower<Field>(branch.domain); });
-    const std::size_t offset = whole.append(branch.name, codec.layout, Condition{0, {level}});
+    const std::size_t offset = whole.graft(branch.name, codec.layout, Condition{0, {level}});
     auto gives = [decode = codec.decode]([[maybe_unused]] const Field& field,
                                          [[maybe_unused]] detail::Reading reading) {
       if constexpr (std::equality_comparable<Own> && !detail::List<Own>) {

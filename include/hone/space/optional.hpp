@@ -31,7 +31,7 @@ class Optional {
     detail::Codec<Held> inner = detail::lower<Held>(inner_);
     detail::Layout layout;
     layout.schema.add(Dimension("enabled", Categories{.labels = {false, true}}));
-    layout.append(inner.layout.schema.find("enabled") ? "value" : "", inner.layout, Condition{0, {1}});
+    layout.graft(inner.layout.schema.find("enabled") ? "value" : "", inner.layout, Condition{0, {1}});
     return {std::move(layout),
             [decode = std::move(inner.decode)](detail::Reading reading, const Field* base) {
               if (reading.at->level() == 0) return Field();

@@ -41,7 +41,7 @@ struct ParamSpec {
     require(!name.empty(), "a parameter has an empty name");
     require(std::count(names.begin(), names.end(), name) == 0, "two parameters are named '{}'", name);
     Placement placed{earlier, 0, condition(earlier.schema)};
-    placed.offset = placed.layout.append(name, layout, placed.condition);
+    placed.offset = placed.layout.graft(name, layout, placed.condition);
     return placed;
   }
 
