@@ -19,6 +19,9 @@ target_compile_features(hone INTERFACE cxx_std_20)
 target_include_directories(hone INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(hone INTERFACE Eigen3::Eigen fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
+include(cmake/hone-compiled.cmake)
+hone_add_compiled_library(${PROJECT_SOURCE_DIR}/src)
+
 if(HONE_INSTALL)
   include(cmake/install.cmake)
   if(PROJECT_IS_TOP_LEVEL)

@@ -1,5 +1,6 @@
 # How the project's own tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+target_compile_options(hone_compiled PRIVATE ${HONE_WARNINGS})
 hone_find_optional_components(xgboost mpi)
 find_package(dlib QUIET)
 
@@ -14,11 +15,16 @@ endmacro()
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
 # The caller may list `unusable_libraries`, which count as missing.
 # A source that tests HONE_WITH_XGBOOST is built either way.
+# It links to hone::compiled, unless HEADER_ONLY comes before the sources.
 function(hone_program target)
+  cmake_parse_arguments(PARSE_ARGV 1 given HEADER_ONLY "" "")
   set(sources)
   set(definitions)
-  set(libraries hone::hone)
-  foreach(source IN LISTS ARGN)
+  set(libraries hone::compiled)
+  if(given_HEADER_ONLY)
+    set(libraries hone::hone)
+  endif()
+  foreach(source IN LISTS given_UNPARSED_ARGUMENTS)
     file(STRINGS ${source} needs REGEX "^#include <hone/.*(xgboost|mpi).*>")
     list(TRANSFORM needs REPLACE ".*(xgboost|mpi).*" "hone::\\1")
     file(STRINGS ${source} uses_dlib REGEX "^#include <dlib/")
@@ -52,12 +58,17 @@ function(hone_program target)
 endfunction()
 
 # One program for each .cpp file in the calling folder, named PREFIX_NAME. Lists the names in PREFIX_names.
+# The further arguments are names to build header-only.
 function(hone_program_per_file prefix)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   set(names)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM name)
-    hone_program(${prefix}_${name} ${source})
+    if(name IN_LIST ARGN)
+      hone_program(${prefix}_${name} HEADER_ONLY ${source})
+    else()
+      hone_program(${prefix}_${name} ${source})
+    endif()
     if(TARGET ${prefix}_${name})
       set_target_properties(${prefix}_${name} PROPERTIES OUTPUT_NAME ${name})
       list(APPEND names ${name})

@@ -1,13 +1,10 @@
 // Searching in one call.
 #pragma once
 
-#include <string_view>
-
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/auto.hpp>
 #include <hone/space.hpp>
 #include <hone/study/study.hpp>
-#include <hone/support/error.hpp>
 
 namespace hone {
 
@@ -15,15 +12,7 @@ using DefaultSearcher = Auto;
 
 namespace detail {
 
-inline Options with_direction(Options options, Direction direction) {
-  for (const Direction stated : options.direction.stated()) {
-    require(stated == direction,
-            "the option direction is {}, which contradicts the call to {}; `optimize` follows the option",
-            to_string(stated), to_string(direction));
-  }
-  if (options.direction.stated().empty()) options.direction = direction;
-  return options;
-}
+Options with_direction(Options options, Direction direction);
 
 }  // namespace detail
 
@@ -59,3 +48,7 @@ Trials<ValueOf<D>> maximize(F&& objective, const D& space, const Options& option
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/minimize_impl.hpp>
+#endif

@@ -3,7 +3,6 @@
 
 #include <string>
 #include <typeinfo>
-#include <utility>
 
 #include <hone/schema/schema.hpp>
 
@@ -14,13 +13,10 @@ struct Description {
   std::string name;
   NamedValues settings{};
 
-  void add(std::string setting, Value value) { settings.emplace_back(std::move(setting), std::move(value)); }
+  void add(std::string setting, Value value);
 
   // Adds the part's name under `role`, and its settings under role.setting.
-  void include(const std::string& role, const Description& part) {
-    add(role, part.name);
-    for (const auto& [setting, value] : part.settings) add(fmt::format("{}.{}", role, setting), value);
-  }
+  void include(const std::string& role, const Description& part);
 };
 
 namespace detail {
@@ -37,3 +33,7 @@ Description description_of([[maybe_unused]] const T& part) {
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/core/description_impl.hpp>
+#endif

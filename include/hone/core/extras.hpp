@@ -25,23 +25,9 @@ class Extras {
   using Item = std::variant<Value, Series>;
   using Entry = std::pair<std::string, Item>;
 
-  void set(std::string name, Item item) {
-    if (table_.use_count() != 1) table_ = std::make_shared<Table>(table_ ? *table_ : Table{});
-    std::vector<Entry>& entries = table_->entries;
-    if (const std::size_t place = place_of(name); place < entries.size()) {
-      entries[place].second = std::move(item);
-      return;
-    }
-    entries.emplace_back(std::move(name), std::move(item));
-    auto& places = table_->places;
-    while (entries.size() > few && places.size() < entries.size())
-      places.emplace(entries[places.size()].first, places.size());
-  }
+  void set(std::string name, Item item);
 
-  const Item* find(std::string_view name) const {
-    const Entry* entry = begin() + place_of(name);
-    return entry == end() ? nullptr : &entry->second;
-  }
+  const Item* find(std::string_view name) const;
 
   bool contains(std::string_view name) const { return find(name) != nullptr; }
 
@@ -73,16 +59,13 @@ class Extras {
   };
 
   // The index of the entry, or the number of entries if there is none of that name.
-  std::size_t place_of(std::string_view name) const {
-    if (table_ && !table_->places.empty()) {
-      const auto found = table_->places.find(name);
-      return found == table_->places.end() ? table_->entries.size() : found->second;
-    }
-    return detail::to_size(std::find_if(begin(), end(), [&](const Entry& each) { return each.first == name; }) -
-                           begin());
-  }
+  std::size_t place_of(std::string_view name) const;
 
   std::shared_ptr<Table> table_;
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/core/extras_impl.hpp>
+#endif

@@ -1,11 +1,9 @@
 // The trials of a study, as searchers and pruners read them.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include <hone/core/leaderboard.hpp>
@@ -15,7 +13,6 @@
 #include <hone/core/standing.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/schema/point.hpp>
-#include <hone/support/numeric.hpp>
 
 namespace hone {
 
@@ -32,30 +29,16 @@ class History {
   // Allocates a record. A typed study makes it part of a Trial<T>.
   using Store = std::function<std::shared_ptr<Record>(Record&&)>;
 
-  History(Problem problem, Store store)
-      : problem_(std::make_shared<const Problem>(std::move(problem))), store_(std::move(store)) {}
+  History(Problem problem, Store store);
 
-  explicit History(Problem problem)
-      : History(std::move(problem), [](Record&& record) { return std::make_shared<Record>(std::move(record)); }) {}
+  explicit History(Problem problem);
 
-  History(const History& other)
-      : problem_(other.problem_),
-        store_(other.store_),
-        finished_(other.finished_),
-        pending_(other.pending_),
-        set_aside_(other.set_aside_),
-        objectives_(other.objectives_),
-        leaderboard_(other.leaderboard_) {
-    for (const auto& record : other.records_) {
-      records_.push_back(store_(Record(*record)));
-      if (!record->set_aside) index_.insert(*records_.back());
-    }
-  }
+  History(const History& other);
 
-  History(History&& other) noexcept = default;
+  History(History&& other) noexcept;
   History& operator=(const History& other) { return *this = History(other); }
-  History& operator=(History&& other) noexcept = default;
-  ~History() = default;
+  History& operator=(History&& other) noexcept;
+  ~History();
 
   const Problem& problem() const { return *problem_; }
   const Schema& schema() const { return problem_->schema; }
@@ -67,10 +50,7 @@ class History {
   std::size_t counted() const { return size() - set_aside_.size(); }
 
   // A trial's number, less the earlier trials that are set aside.
-  std::size_t counted_before(std::size_t number) const {
-    return number -
-           detail::to_size(std::lower_bound(set_aside_.begin(), set_aside_.end(), number) - set_aside_.begin());
-  }
+  std::size_t counted_before(std::size_t number) const;
 
   // Numbers of the complete, pruned and failed trials, in the order in which they ended. In a run it only ever grows.
   const std::vector<std::size_t>& finished() const { return finished_; }
@@ -79,15 +59,10 @@ class History {
   const std::vector<std::size_t>& pending() const { return pending_; }
 
   // How many values the objective returns, or 0 until that is known.
-  std::size_t objectives() const {
-    const std::size_t stated = problem_->directions.stated().size();
-    return stated > 1 ? stated : objectives_;
-  }
+  std::size_t objectives() const;
 
   // For complete and pruned trials. Lower is better, whatever the direction.
-  double loss(const Record& record, std::size_t objective = 0) const {
-    return problem_->directions.sign(objective) * record.values[objective];
-  }
+  double loss(const Record& record, std::size_t objective = 0) const;
 
   // Where a finished trial ranks, by the first objective.
   Standing standing(const Record& record) const { return standing_of(record, problem_->directions.sign()); }
@@ -96,59 +71,28 @@ class History {
   const Record* best() const { return leaderboard_.best() == Runs::none ? nullptr : &(*this)[leaderboard_.best()]; }
 
   // The successes that compete, ascending. With repeats, the first at each point.
-  std::vector<std::size_t> contenders() const {
-    std::vector<std::size_t> numbers;
-    for (const auto& trial : records_) {
-      if (trial->succeeded() && (!problem_->repeats || runs_at(*trial).first_success == trial->number))
-        numbers.push_back(trial->number);
-    }
-    return numbers;
-  }
+  std::vector<std::size_t> contenders() const;
 
   // The best `count` contenders, in order.
-  std::vector<std::size_t> top(std::size_t count) const {
-    std::vector<detail::Merit> merits;
-    for (const std::size_t number : contenders()) merits.push_back(merit(*records_[number]));
-    std::sort(merits.begin(), merits.end());
-    std::vector<std::size_t> numbers;
-    for (std::size_t i = 0; i < std::min(count, merits.size());) {
-      const std::size_t first = i;
-      while (i < merits.size() && merits[first].ties_with(merits[i])) numbers.push_back(merits[i++].number);
-      std::sort(numbers.begin() + detail::to_index(first), numbers.end());
-    }
-    numbers.resize(std::min(count, numbers.size()));
-    return numbers;
-  }
+  std::vector<std::size_t> top(std::size_t count) const;
 
   // What a successful trial is ranked by.
-  detail::Merit merit(const Record& record) const {
-    return problem_->repeats ? detail::Leaderboard::merit_of(runs_at(record))
-                             : detail::Merit{0, loss(record), record.number};
-  }
+  detail::Merit merit(const Record& record) const;
 
   // With repeats: all that has finished at the point of a trial that is not set aside.
   const Runs& runs_at(const Record& record) const { return leaderboard_.runs(first_at(record.point)->number); }
 
   // A successful trial's loss, or with repeats the mean loss at its point.
-  double mean_loss(const Record& record, std::size_t objective = 0) const {
-    return problem_->repeats ? runs_at(record).mean_losses[objective] : loss(record, objective);
-  }
+  double mean_loss(const Record& record, std::size_t objective = 0) const;
 
   // The first trial at the point, or null. Pending trials count too, as they do below.
   const Record* first_at(const Point& point) const { return index_.find(point); }
 
-  std::size_t times_tried(const Point& point) const {
-    const Record* first = first_at(point);
-    return first == nullptr ? 0 : problem_->repeats ? leaderboard_.started(first->number) : 1;
-  }
+  std::size_t times_tried(const Point& point) const;
 
   // Whether the point passes the space's `where`. A searcher may call this very often, so it throws SearchStopped
   // once the search has to stop.
-  bool allows(const Point& point) const {
-    if (!problem_->rule) return true;
-    if (stop_ != nullptr && stop_->stop_requested()) throw detail::SearchStopped{};
-    return problem_->rule(point);
-  }
+  bool allows(const Point& point) const;
 
   // Whether the point may be the next trial.
   bool admits(const Point& point) const { return (problem_->repeats || first_at(point) == nullptr) && allows(point); }
@@ -157,82 +101,25 @@ class History {
   void watch(const StopToken* stop) { stop_ = stop; }
 
   // Adds a running trial.
-  const Record& start(Point point, int worker = 0, Seconds started = {}) {
-    Record record;
-    record.number = size();
-    record.point = std::move(point);
-    record.worker = worker;
-    record.started = started;
-    pending_.push_back(record.number);
-    records_.push_back(store_(std::move(record)));
-    index(*records_.back());
-    return *records_.back();
-  }
+  const Record& start(Point point, int worker = 0, Seconds started = {});
 
   // Runs an interrupted trial again, under its own number. It keeps what it had, in case it goes on from a checkpoint.
-  const Record& restart(std::size_t number, int worker, Seconds started) {
-    Record& record = *records_[number];
-    record.state = TrialState::running;
-    record.values = {};
-    record.duration = {};
-    record.worker = worker;
-    record.started = started;
-    return record;
-  }
+  const Record& restart(std::size_t number, int worker, Seconds started);
 
   // A trial that runs again replaces its earlier curve from this step on.
-  void report(std::size_t number, Report report) {
-    std::vector<Report>& curve = records_[number]->curve;
-    while (!curve.empty() && curve.back().step >= report.step) curve.pop_back();
-    curve.push_back(report);
-  }
+  void report(std::size_t number, Report report);
 
   // The values of a complete or pruned outcome must be finite.
-  const Record& finish(std::size_t number, Outcome outcome) {
-    Record& record = *records_[number];
-    static_cast<Outcome&>(record) = std::move(outcome);
-    if (record.state == TrialState::interrupted) return record;
-    if (const auto place = std::lower_bound(pending_.begin(), pending_.end(), number);
-        place != pending_.end() && *place == number)
-      pending_.erase(place);
-    if (record.state != TrialState::failed) record.value = record.values[0];
-    if (record.state == TrialState::complete) objectives_ = record.values.size();
-    if (!record.set_aside) enter(record);
-    return record;
-  }
+  const Record& finish(std::size_t number, Outcome outcome);
 
   // Marks these trials, and rebuilds the ranking. `on_finish` is called after each finished trial that still counts.
   // Searchers and pruners read each entry of `finished()` only once, so this must be called before they start.
-  void exclude(const Exclusions& exclusions, const std::function<void()>& on_finish = {}) {
-    for (const auto& record : records_) record->forbidden = false;
-    for (const std::size_t number : exclusions.forbidden) records_[number]->forbidden = true;
-    for (const std::size_t number : exclusions.set_aside) records_[number]->set_aside = true;
-    index_ = {};
-    leaderboard_ = {};
-    set_aside_.clear();
-    for (const auto& record : records_) record->set_aside ? set_aside_.push_back(record->number) : index(*record);
-    std::erase_if(pending_, [&](std::size_t number) { return records_[number]->set_aside; });
-    for (const std::size_t number : std::exchange(finished_, {})) {
-      if (records_[number]->set_aside) continue;
-      enter(*records_[number]);
-      if (on_finish) on_finish();
-    }
-  }
+  void exclude(const Exclusions& exclusions, const std::function<void()>& on_finish = {});
 
  private:
-  void index(const Record& record) {
-    const Record& first = index_.insert(record);
-    if (problem_->repeats) leaderboard_.count_start(first.number);
-  }
+  void index(const Record& record);
 
-  void enter(const Record& record) {
-    finished_.push_back(record.number);
-    if (problem_->repeats) {
-      leaderboard_.add_run(first_at(record.point)->number, record, problem_->directions);
-    } else if (record.succeeded()) {
-      leaderboard_.add(merit(record));
-    }
-  }
+  void enter(const Record& record);
 
   std::shared_ptr<const Problem> problem_;
   Store store_;
@@ -247,3 +134,7 @@ class History {
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/core/history_impl.hpp>
+#endif

@@ -1,18 +1,13 @@
 // Which of the successful trials is the best. With repeats, a point is judged on all of its runs.
 #pragma once
 
-#include <algorithm>
 #include <compare>
 #include <cstddef>
-#include <cstdint>
 #include <set>
 #include <vector>
 
-#include <hone/core/curve.hpp>
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
-#include <hone/core/standing.hpp>
-#include <hone/support/numeric.hpp>
 
 namespace hone {
 
@@ -28,10 +23,7 @@ struct Runs {
 
   // 0 if no run broke a constraint and most succeeded. Otherwise the share of bad runs: the mean of the others then
   // has a survivorship bias, so the point ranks behind all reliable ones.
-  double unreliability() const {
-    if (infeasible == 0 && successes > cut_short) return 0;
-    return 1 - detail::to_double(successes) / detail::to_double(successes + infeasible + cut_short);
-  }
+  double unreliability() const;
 };
 
 namespace detail {
@@ -42,9 +34,7 @@ struct Merit {
   double loss = 0;  // by the first objective
   std::size_t number = 0;
 
-  bool ties_with(const Merit& other) const {
-    return unreliability == other.unreliability && same_score(loss, other.loss);
-  }
+  bool ties_with(const Merit& other) const;
 
   friend std::partial_ordering operator<=>(const Merit&, const Merit&) = default;
 };
@@ -55,36 +45,12 @@ class Leaderboard {
   std::size_t best() const { return best_.number; }
 
   // For a success without repeats. The best can only improve, so most need not be kept.
-  void add(const Merit& merit) {
-    if (merit.number > best_.number && merit.loss >= best_.loss) return;
-    order_.insert(merit);
-    while (!order_.begin()->ties_with(*order_.rbegin())) order_.erase(*order_.rbegin());
-    find_best();
-  }
+  void add(const Merit& merit);
 
   // With repeats. `first` is the number of the first trial at the point, here and below.
-  void count_start(std::size_t first) {
-    if (first >= points_.size()) points_.resize(first + 1);
-    ++points_[first].started;
-  }
+  void count_start(std::size_t first);
 
-  void add_run(std::size_t first, const Record& trial, const Directions& directions) {
-    PointStatistics& statistics = points_[first];
-    Runs& runs = statistics.runs;
-    if (runs.first_success != Runs::none) order_.erase(merit_of(runs));
-    if (trial.state == TrialState::complete) statistics.add_values(trial.values, directions);
-    if (trial.succeeded()) {
-      if (runs.successes++ == 0) statistics.set_first_success(trial, directions.sign());
-    } else if (!trial.feasible()) {
-      ++runs.infeasible;
-    } else {
-      ++runs.cut_short;
-      if (trial.state == TrialState::pruned) statistics.pruned_at.push_back(trial.curve.back());
-    }
-    if (runs.first_success == Runs::none) return;
-    order_.insert(merit_of(runs));
-    find_best();
-  }
+  void add_run(std::size_t first, const Record& trial, const Directions& directions);
 
   std::size_t started(std::size_t first) const { return points_[first].started; }
   const Runs& runs(std::size_t first) const { return points_[first].runs; }
@@ -100,36 +66,14 @@ class Leaderboard {
     std::vector<Report> pruned_at{};
 
     // An earlier run that was pruned while doing as well as this one does not bias the mean, so it is not a bad run.
-    void set_first_success(const Record& trial, double sign) {
-      runs.first_success = trial.number;
-      for (const Report& last : pruned_at) {
-        if (reported_loss(last, sign) <= loss_at(trial.curve, last.step, sign).value_or(-huge)) --runs.cut_short;
-      }
-    }
+    void set_first_success(const Record& trial, double sign);
 
     // A running mean with Kahan's compensation, so that its error does not grow with the number of runs.
-    void add_values(const Values& values, const Directions& directions) {
-      if (complete++ == 0) compensation = runs.mean_losses = Values(values.size());
-      const double count = to_double(complete);
-      for (std::size_t k = 0; k < values.size(); ++k) {
-        double& mean = runs.mean_losses[k];
-        const double step = (directions.sign(k) * values[k] / count - mean / count) + compensation[k] * (1 - 1 / count);
-        const double next = mean + step;
-        compensation[k] = step - (next - mean);
-        mean = next;
-      }
-    }
+    void add_values(const Values& values, const Directions& directions);
   };
 
   // Visits each distinct loss that ties, of which there are few, and not each trial.
-  void find_best() {
-    const Merit& lowest = *order_.begin();
-    best_ = lowest;
-    for (auto each = order_.begin(); each != order_.end() && lowest.ties_with(*each);
-         each = order_.upper_bound({each->unreliability, each->loss, Runs::none})) {
-      if (each->number < best_.number) best_ = *each;
-    }
-  }
+  void find_best();
 
   std::set<Merit> order_;
   Merit best_{.number = Runs::none};
@@ -138,3 +82,7 @@ class Leaderboard {
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/core/leaderboard_impl.hpp>
+#endif

@@ -20,7 +20,6 @@
 
 #include <hone/core/record.hpp>
 #include <hone/support/numeric.hpp>
-#include <hone/support/order.hpp>
 
 namespace hone {
 
@@ -53,11 +52,7 @@ inline bool sets_a_bar(const Record& trial) {
 }
 
 // What became of a trial, in the word that tables and reports use: its state, or else why it cannot win.
-inline std::string_view status_of(const Record& trial) {
-  if (trial.set_aside) return "set aside";
-  if (trial.state != TrialState::complete || trial.succeeded()) return to_string(trial.state);
-  return trial.forbidden ? "forbidden" : "infeasible";
-}
+std::string_view status_of(const Record& trial);
 
 // Summing the same scores in another order changes the last bits of their mean, and that must not pick a winner.
 inline bool same_score(double a, double b) { return std::abs(detail::half_gap(a, b)) <= 5e-15 * std::abs(a); }
@@ -65,14 +60,11 @@ inline bool same_score(double a, double b) { return std::abs(detail::half_gap(a,
 namespace detail {
 
 // Makes losses that are the same score exactly equal.
-inline std::vector<double> without_rounding(std::vector<double> losses) {
-  const double* lowest = nullptr;  // of the present group
-  for (const std::size_t i : order_of(losses)) {
-    if (lowest == nullptr || !same_score(*lowest, losses[i])) lowest = &losses[i];
-    losses[i] = *lowest;
-  }
-  return losses;
-}
+std::vector<double> without_rounding(std::vector<double> losses);
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/core/standing_impl.hpp>
+#endif

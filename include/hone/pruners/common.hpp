@@ -7,23 +7,18 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <vector>
 
 #include <hone/core/curve.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/pruner.hpp>
-#include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
-#include <hone/support/settings.hpp>
 
 namespace hone::detail {
 
 // A bad setting would fail every trial, so it ends the search.
-inline void check_pruner(bool holds, std::string_view field, double value, std::string_view rule) {
-  check_setting<FatalError>(holds, field, value, rule);
-}
+void check_pruner(bool holds, std::string_view field, double value, std::string_view rule);
 
 inline double sign_of(const History& history) { return history.problem().directions.sign(); }
 
@@ -38,44 +33,17 @@ void for_each_rival(const History& history, const std::vector<std::size_t>& numb
 class Incumbent {
  public:
   // Past the end of a curve, its last report stands.
-  std::optional<double> loss_at(const History& history, std::int64_t step) {
-    update(history);
-    const Record* best = history.best();
-    if (best == nullptr) return std::nullopt;
-    double mean = 0;
-    double count = 0;
-    const auto add = [&](const Record& run) {
-      if (run.curve.empty()) return;
-      const auto loss = hone::loss_at(run.curve, std::min(step, run.curve.back().step), sign_of(history));
-      if (loss) mean += 2 * (half_gap(*loss, mean) / ++count);
-    };
-    history.problem().repeats ? for_each_rival(history, successes_[best->number], add) : add(*best);
-    return count > 0 ? std::optional(mean) : std::nullopt;
-  }
+  std::optional<double> loss_at(const History& history, std::int64_t step);
 
   // Whether there is a best trial, and with repeats most of its runs succeed.
-  static bool is_reliable(const History& history) {
-    return history.best() != nullptr && history.merit(*history.best()).unreliability == 0;
-  }
+  static bool is_reliable(const History& history);
 
   // Whether the trial must not be pruned. With constraints or repeats, the best curves may belong to trials that are
   // infeasible or lucky, and no real winner could match them. So there a trial that keeps up with the best goes on.
-  bool protects(const History& history, const Record& trial) {
-    update(history);
-    if (curves_decide_ && !history.problem().repeats) return false;
-    const Report& last = trial.curve.back();
-    const auto bar = loss_at(history, last.step);
-    return !is_reliable(history) || (bar && reported_loss(last, sign_of(history)) <= *bar);
-  }
+  bool protects(const History& history, const Record& trial);
 
  private:
-  void update(const History& history) {
-    finished_.for_each_new(history, [&](const Record& trial) {
-      curves_decide_ = curves_decide_ && trial.feasible() && !trial.forbidden;
-      if (history.problem().repeats && trial.succeeded())
-        successes_[history.runs_at(trial).first_success].push_back(trial.number);
-    });
-  }
+  void update(const History& history);
 
   FinishedTrials finished_;
   bool curves_decide_ = true;
@@ -92,20 +60,14 @@ class BestReports {
   };
 
   // A gain of `min_delta` or less does not count.
-  const Best& of(const History& history, const Record& trial, double min_delta = 0) {
-    if (!by_trial_.contains(trial.number))
-      std::erase_if(by_trial_, [&](const auto& entry) { return history[entry.first].state != TrialState::running; });
-    Best& best = by_trial_[trial.number];
-    if (best.seen >= trial.curve.size()) best = {};  // the trial has gone back to an earlier step
-    while (best.seen < trial.curve.size()) {
-      const double loss = reported_loss(trial.curve[best.seen++], sign_of(history));
-      if (loss < best.loss - min_delta) best = {loss, best.seen, best.seen};
-    }
-    return best;
-  }
+  const Best& of(const History& history, const Record& trial, double min_delta = 0);
 
  private:
   std::map<std::size_t, Best> by_trial_;
 };
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/pruners/common_impl.hpp>
+#endif

@@ -1,8 +1,6 @@
 // Early stopping of trials that no longer improve.
 #pragma once
 
-#include <cstddef>
-
 #include <hone/core/pruner.hpp>
 #include <hone/pruners/common.hpp>
 
@@ -22,18 +20,11 @@ struct Patience {
     detail::Incumbent incumbent;
   } memory{};
 
-  bool should_prune(const History& history, const Record& trial) {
-    detail::check_pruner(reports >= 1, "Patience: reports", reports, "at least 1");
-    detail::check_pruner(min_delta >= 0, "Patience: min_delta", min_delta, "at least 0");
-    const auto& best = memory.best.of(history, trial, min_delta);
-    if (best.seen - best.reports < detail::to_size(reports)) return false;
-    if (pruner) return pruner.should_prune(history, trial);
-    if (!detail::Incumbent::is_reliable(history)) return false;
-    const Record& leader = *history.best();
-    const double bar = leader.curve.empty() ? history.mean_loss(leader)  // a known starting point has only its value
-                                            : memory.incumbent.loss_at(history, trial.curve.back().step).value_or(huge);
-    return best.loss - min_delta > bar;
-  }
+  bool should_prune(const History& history, const Record& trial);
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/pruners/patience_impl.hpp>
+#endif

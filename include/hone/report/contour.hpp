@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/report/analysis.hpp>
+#include <hone/report/score_model.hpp>
 #include <hone/report/trial_forest.hpp>
 
 namespace hone::detail {
@@ -34,7 +34,7 @@ struct Contour {
 class ContourModel {
  public:
   // `ranked` are the numbers of the successes, best first. There must be one.
-  ContourModel(const History& history, const Analysis& analysis, const std::vector<std::size_t>& ranked,
+  ContourModel(const History& history, const ScoreModel& analysis, const std::vector<std::size_t>& ranked,
                std::size_t objective)
       : problem_(&history.problem()),
         analysis_(&analysis),
@@ -90,7 +90,7 @@ class ContourModel {
 
   // The best trial lies on the grid.
   Contour::Axis axis(std::size_t d) const {
-    std::vector<Coordinate> ticks = Analysis::ticks(schema()[d], resolution);
+    std::vector<Coordinate> ticks = ScoreModel::ticks(schema()[d], resolution);
     if (const Coordinate own = best_->point[d]; std::ranges::find(ticks, own) == ticks.end()) {
       const auto number = [&](Coordinate at) { return schema()[d].number(at); };
       ticks.insert(std::ranges::lower_bound(ticks, number(own), {}, number), own);
@@ -126,7 +126,7 @@ class ContourModel {
   }
 
   const Problem* problem_;
-  const Analysis* analysis_;
+  const ScoreModel* analysis_;
   const Record* best_;
   double sign_;
   double best_loss_;

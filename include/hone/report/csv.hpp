@@ -1,17 +1,11 @@
 // The trials as a CSV file.
 #pragma once
 
-#include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <ostream>
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include <hone/report/columns.hpp>
-#include <hone/report/file.hpp>
-#include <hone/schema/value.hpp>
 #include <hone/study/trials.hpp>
 
 namespace hone {
@@ -19,48 +13,17 @@ namespace detail {
 
 // A spreadsheet runs text that starts like a formula, quoted or not, unless an apostrophe comes first.
 // One that splits at semicolons or tabs ignores our quotes, so a formula could start after those too.
-inline std::string csv_text(std::string_view text) {
-  const bool quoted = text.empty() || text.find_first_of("\",;\t\r\n") != std::string_view::npos;
-  std::string field = quoted ? "\"" : "";
-  bool at_start = true;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (at_start) {
-      const std::size_t first = text.find_first_not_of(" \"", i);
-      if (first != std::string_view::npos && std::string_view("=+-@").find(text[first]) != std::string_view::npos)
-        field += '\'';
-    }
-    if (text[i] == '"') field += '"';
-    field += text[i];
-    at_start = std::string_view(";\t\r\n").find(text[i]) != std::string_view::npos;
-  }
-  return quoted ? field + '"' : field;
-}
+std::string csv_text(std::string_view text);
 
 }  // namespace detail
 
 // A header, then a row for each trial. Numbers read back exactly, and an inactive parameter is an empty cell.
-inline void write_csv(const Results& trials, std::ostream& out) {
-  const std::vector<detail::Column> columns = detail::trial_columns(trials, true);
-  std::string line;
-  const auto flush = [&] {
-    line.back() = '\n';
-    out.write(line.data(), std::ssize(line));
-    line.clear();
-  };
-  for (const detail::Column& column : columns) line += detail::csv_text(column.name) + ',';
-  flush();
-  for (std::size_t number = 0; number < trials.size(); ++number) {
-    for (const detail::Column& column : columns) {
-      if (const auto cell = column.cell(trials.history()[number]))
-        line += cell->is_text() ? detail::csv_text(cell->text()) : cell->text();
-      line += ',';
-    }
-    flush();
-  }
-}
+void write_csv(const Results& trials, std::ostream& out);
 
-inline void write_csv(const Results& trials, const std::filesystem::path& path) {
-  detail::write_file(path, [&](std::ostream& out) { write_csv(trials, out); });
-}
+void write_csv(const Results& trials, const std::filesystem::path& path);
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/report/csv_impl.hpp>
+#endif

@@ -1,74 +1,41 @@
 // What the scores of single folds say about how sure a cross-validated result is.
 #pragma once
 
-#include <algorithm>
-#include <array>
-#include <cmath>
 #include <concepts>
 #include <cstddef>
-#include <functional>
-#include <span>
 #include <vector>
 
-#include <hone/core/record.hpp>
 #include <hone/study/trials.hpp>
-#include <hone/support/error.hpp>
-#include <hone/support/spread.hpp>
 
 namespace hone {
 namespace detail {
 
 // Student's t at 97.5%: Abramowitz and Stegun 26.7.5, which needs a few degrees of freedom.
-inline double critical_t(std::size_t freedom) {
-  if (freedom <= 3) return std::array{12.706, 4.303, 3.182}[freedom - 1];
-  const double inverse = 1 / to_double(freedom);
-  return 1.959964 + inverse * (2.372271 + inverse * (2.822499 + inverse * (2.555850 + inverse * 1.589534)));
-}
+double critical_t(std::size_t freedom);
 
-// The successful trials, best first. With repeats, points that fail more often than the best are left out.
-inline std::vector<std::size_t> rivals_of_best(const History& history) {
-  std::vector<std::size_t> numbers = history.top(history.size());
-  const double limit = history.merit(*history.best()).unreliability;
-  std::erase_if(numbers, [&](std::size_t number) { return history.merit(history[number]).unreliability > limit; });
-  return numbers;
-}
+// The successful trials that are within one standard error of the best, best first. There must be a best.
+std::vector<std::size_t> within_one_standard_error(const History& history);
 
 }  // namespace detail
 
 // Numbers of the trials that the folds cannot tell from the best, best first: by a paired t-test at 5%, with the
 // variance corrected for the overlap of the training sets (Nadeau and Bengio 2003). Empty without fold scores.
-inline std::vector<std::size_t> tied_with_best(const Results& trials) {
-  std::vector<std::size_t> tied;
-  if (!trials.has_best()) return tied;
-  const History& history = trials.history();
-  const std::span<const double> best = history.best()->fold_scores();
-  if (best.empty()) return tied;
-  const double folds = detail::to_double(best.size());
-  const double limit = detail::critical_t(best.size() - 1) * std::sqrt(1 + folds / (folds - 1));
-  std::vector<double> differences(best.size());
-  for (const std::size_t number : detail::rivals_of_best(history)) {
-    const std::span<const double> rival = history[number].fold_scores();
-    if (number == history.best()->number || rival.size() != best.size()) continue;
-    std::ranges::transform(best, rival, differences.begin(), std::minus());
-    const detail::Spread spread(differences);
-    if (std::abs(spread.mean) <= limit * spread.standard_error()) tied.push_back(number);
-  }
-  return tied;
-}
+std::vector<std::size_t> tied_with_best(const Results& trials);
 
-// Of the trials within one standard error of the best, the one of least complexity. Ties go to the better score.
+// The one-standard-error rule. Of the trials within one standard error of the best, the one of least complexity. Ties
+// go to the better score.
 template <class T, std::invocable<const T&> Complexity>
 Trial<T> simplest(const Trials<T>& trials, Complexity complexity) {
   const Trial<T>* chosen = &trials.best();
-  const std::span<const double> folds = chosen->fold_scores();
-  detail::require(!folds.empty(), "the best trial has no scores of single folds, so there is no standard error");
-  const History& history = trials.history();
-  const double limit = history.mean_loss(*chosen) + detail::Spread(folds).standard_error();
-  for (const std::size_t number : detail::rivals_of_best(history)) {
+  for (const std::size_t number : detail::within_one_standard_error(trials.history())) {
     const Trial<T>& trial = trials[number];
-    if (history.mean_loss(trial) <= limit && complexity(trial.params) < complexity(chosen->params)) chosen = &trial;
+    if (complexity(trial.params) < complexity(chosen->params)) chosen = &trial;
   }
   return *chosen;
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/report/folds_impl.hpp>
+#endif

@@ -7,12 +7,19 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include <fmt/ranges.h>
 
-#include <hone/report/summary.hpp>
-#include <hone/report/table.hpp>
+#include <hone/study/trials.hpp>
 #include <hone/support/fmt.hpp>
+
+namespace hone::detail {
+
+fmt::format_context::iterator format_results(fmt::format_context::iterator out, const Results& trials,
+                                             std::optional<std::size_t> top, const std::vector<std::string>& warnings);
+
+}  // namespace hone::detail
 
 // "{}" is a table of the best ten trials and the summary. "{:5}" is only the table, of the best five.
 template <>
@@ -27,9 +34,7 @@ struct fmt::formatter<hone::Results> {
   }
 
   format_context::iterator format(const hone::Results& trials, format_context& context) const {
-    if (top) return fmt::format_to(context.out(), "{}", hone::table(trials, top));
-    const std::string table = trials.history().best() != nullptr ? hone::table(trials, 10) + "\n\n" : "";
-    return fmt::format_to(context.out(), "{}{}", table, hone::summary(trials));
+    return hone::detail::format_results(context.out(), trials, top, {});
   }
 };
 
@@ -47,11 +52,7 @@ template <class Search>
   }
 struct fmt::formatter<Search, char> : fmt::formatter<hone::Results> {
   auto format(const Search& search, fmt::format_context& context) const {
-    auto out = formatter<hone::Results>::format(search.trials(), context);
-    if (top) return out;
-    for (const std::string& warning : search.warnings())
-      out = fmt::format_to(out, "\n{:<12}{}", "Warning", hone::detail::one_line(warning));
-    return out;
+    return hone::detail::format_results(context.out(), search.trials(), top, search.warnings());
   }
 };
 
@@ -63,3 +64,7 @@ struct fmt::formatter<Enum, char> : fmt::formatter<std::string_view> {
     return formatter<std::string_view>::format(to_string(value), context);
   }
 };
+
+#ifndef HONE_COMPILED
+#include <hone/report/format_impl.hpp>
+#endif

@@ -9,14 +9,12 @@
 
 namespace hone::detail {
 
-inline std::string brief(const Value& value) {
-  return value.kind() == Value::Kind::real ? brief(*value.as<double>()) : one_line(value.text());
-}
+std::string brief(const Value& value);
 
-inline std::string brief(const NamedValues& named) {
-  std::string text;
-  for (const auto& [path, value] : named) append_item(text, fmt::format("{}={}", one_line(path), brief(value)));
-  return text;
-}
+std::string brief(const NamedValues& named);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/schema/brief_impl.hpp>
+#endif

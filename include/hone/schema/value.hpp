@@ -97,19 +97,13 @@ class Value {
   }
 
   // Numbers get the fewest digits that read back exactly.
-  std::string text() const {
-    return visit([](const auto& held) { return fmt::format("{}", held); });
-  }
+  std::string text() const;
 
   // For messages, where 1 and "1" must look different.
-  std::string quoted() const { return is_text() ? fmt::format("\"{}\"", text_) : text(); }
+  std::string quoted() const;
 
   // Like ==, but NaN is itself, and the two zeros differ. Options are told apart this way.
-  bool is(const Value& other) const {
-    if (kind_ != other.kind_) return false;
-    const auto nan = [](const Value& each) { return each.kind_ == Kind::real && is_nan(*each.as<double>()); };
-    return (bits_ == other.bits_ && text_ == other.text_) || (nan(*this) && nan(other));
-  }
+  bool is(const Value& other) const;
 
   friend bool operator==(const Value& a, const Value& b) {
     if (a.kind_ == b.kind_ && a.kind_ != Kind::real) return a.bits_ == b.bits_ && a.text_ == b.text_;
@@ -132,3 +126,7 @@ struct fmt::formatter<hone::Value> : fmt::formatter<fmt::string_view> {
     return formatter<string_view>::format(value.text(), context);
   }
 };
+
+#ifndef HONE_COMPILED
+#include <hone/schema/value_impl.hpp>
+#endif

@@ -7,7 +7,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
@@ -40,18 +39,10 @@ struct Writing {
   Writing from(std::size_t offset) const { return {at + offset, dimensions + offset, misfit}; }
 
   // What does not fit stays unset.
-  void put(const Value& value) const {
-    if (const auto found = dimensions->find(value)) {
-      *at = *found;
-    } else {
-      refuse(value.quoted());
-    }
-  }
+  void put(const Value& value) const;
 
   // `what` describes the value that does not fit.
-  void refuse(std::string_view what) const {
-    if (misfit->empty()) *misfit = dimensions->misfit(what);
-  }
+  void refuse(std::string_view what) const;
 };
 
 // A domain's dimensions, with paths that are relative to it.
@@ -61,30 +52,10 @@ struct Layout {
   bool constrained = false;
 
   // One unnamed dimension. Until a parameter names it, its path is x.
-  static Layout single(Range range) {
-    Layout layout;
-    layout.schema.add(Dimension("x", std::move(range)));
-    layout.unnamed = 0;
-    return layout;
-  }
+  static Layout single(Range range);
 
   // Appends `inner` under `name`, active only while `condition` holds. Returns where it begins.
-  std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition) {
-    const std::size_t offset = schema.size();
-    for (std::size_t d = 0; d < inner.schema.size(); ++d) {
-      Dimension dimension = inner.schema[d];
-      if (!name.empty()) dimension.path = d == inner.unnamed ? name : name + '.' + dimension.path;
-      if (dimension.condition) {
-        dimension.condition->parent += offset;
-      } else {
-        dimension.condition = condition;
-      }
-      schema.add(std::move(dimension));
-    }
-    if (name.empty() && inner.unnamed) unnamed = *inner.unnamed + offset;
-    constrained = constrained || inner.constrained;
-    return offset;
-  }
+  std::size_t graft(const std::string& name, const Layout& inner, const std::optional<Condition>& condition);
 };
 
 // A domain, lowered for a field of type T.
@@ -120,3 +91,7 @@ concept Domain = requires(const D& domain) {
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/space/codec_impl.hpp>
+#endif

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <concepts>
 #include <cstdint>
 #include <limits>
@@ -13,7 +12,6 @@
 #include <hone/schema/range.hpp>
 #include <hone/schema/value.hpp>
 #include <hone/space/codec.hpp>
-#include <hone/support/error.hpp>
 
 namespace hone {
 namespace detail {
@@ -32,29 +30,10 @@ Codec<Field> number_codec(Range range) {
 }
 
 // A float field gets a range of floats, so that the trial records just what the objective saw.
-inline void narrow_to_floats(RealRange& range) {
-  check(range);
-  require(std::max(-range.low, range.high) <= std::numeric_limits<float>::max(),
-          "the range from {} to {} overflows its field, a float", range.low, range.high);
-  range.single_precision = true;
-  if (range.step) return;  // the levels keep their decimal values, and each is rounded
-  auto low = static_cast<float>(range.low);
-  auto high = static_cast<float>(range.high);
-  if (low < high && low < range.low) low = std::nextafter(low, high);
-  if (low < high && high > range.high) high = std::nextafter(high, low);
-  range.low = low;
-  range.high = high;
-}
+void narrow_to_floats(RealRange& range);
 
 // The range with its step, if a field that holds `lowest` to `highest` can take it.
-inline IntegerRange checked_integers(IntegerRange range, const Value& step, const Value& lowest, const Value& highest) {
-  require(integers_in_order(lowest, range.low) && integers_in_order(range.high, highest),
-          "the range from {} to {} overflows its field, which holds {} to {}", range.low.text(), range.high.text(),
-          lowest.text(), highest.text());
-  require(!is_negative(step), "the step is {}, but must be at least 1", step.text());
-  range.step = *step.as<std::uint64_t>();
-  return range;
-}
+IntegerRange checked_integers(IntegerRange range, const Value& step, const Value& lowest, const Value& highest);
 
 template <std::floating_point Field>
 Codec<Field> real_codec(RealRange range) {
@@ -110,18 +89,10 @@ class Normal {
       : bell_{detail::to_double(mean), detail::to_double(deviation)} {}
 
   // Log-normal: the mean and the deviation are those of the natural logarithm.
-  [[nodiscard]] Normal log() const {
-    Normal changed = *this;
-    changed.log_ = true;
-    return changed;
-  }
+  [[nodiscard]] Normal log() const;
 
   // Rounded to the nearest multiple of `step`.
-  [[nodiscard]] Normal step(double step) const {
-    Normal changed = *this;
-    changed.step_ = step;
-    return changed;
-  }
+  [[nodiscard]] Normal step(double step) const;
 
   template <class Field>
   static constexpr bool fills = std::floating_point<Field>;
@@ -132,20 +103,9 @@ class Normal {
   }
 
  private:
-  RealRange range() const {
-    detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
-                    "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
-                    bell_.mean, bell_.deviation);
-    return {.low = bound(-Bell::reach), .high = bound(Bell::reach), .step = step_, .log = log_, .bell = bell_};
-  }
+  RealRange range() const;
 
-  double bound(double deviations) const {
-    double x = bell_.mean + deviations * bell_.deviation;
-    if (log_) x = std::exp(x);
-    if (!step_ || !(*step_ > 0)) return x;
-    x = std::round(x / *step_) * *step_;
-    return detail::nearest_decimal(x, std::abs(x));
-  }
+  double bound(double deviations) const;
 
   Bell bell_;
   bool log_ = false;
@@ -197,3 +157,7 @@ template <class Low, class High>
 Int(Low, High) -> Int<std::common_type_t<Low, High>>;
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/space/numbers_impl.hpp>
+#endif

@@ -1,9 +1,9 @@
 // Giving a domain a name and a field to fill.
 #pragma once
 
-#include <algorithm>
 #include <any>
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <optional>
 #include <string>
@@ -37,28 +37,9 @@ struct ParamSpec {
   std::vector<Value> parent_values{};
 
   // `names` are those of the parameters that the space has already.
-  Placement place_after(const Layout& earlier, const std::vector<std::string>& names) const {
-    require(!name.empty(), "a parameter has an empty name");
-    require(std::count(names.begin(), names.end(), name) == 0, "two parameters are named '{}'", name);
-    Placement placed{earlier, 0, condition(earlier.schema)};
-    placed.offset = placed.layout.graft(name, layout, placed.condition);
-    return placed;
-  }
+  Placement place_after(const Layout& earlier, const std::vector<std::string>& names) const;
 
-  std::optional<Condition> condition(const Schema& earlier) const {
-    if (!parent) return std::nullopt;
-    const auto d = earlier.find(*parent);
-    require(d.has_value(), "parameter '{}' depends on '{}', which must be added before it", name, *parent);
-    require(earlier[*d].discrete(), "parameter '{}' depends on '{}', which must be discrete", name, *parent);
-    Condition condition{*d};
-    for (const Value& value : parent_values) {
-      const auto at = earlier[*d].find(value);
-      require(at.has_value(), "parameter '{}' depends on '{}' being {}, but that is {}", name, *parent, value.quoted(),
-              earlier[*d].describe());
-      if (!condition.holds_at(at->level())) condition.levels.push_back(at->level());
-    }
-    return condition;
-  }
+  std::optional<Condition> condition(const Schema& earlier) const;
 };
 
 }  // namespace detail
@@ -161,3 +142,7 @@ Param<Params> param(const std::string& name, const D& domain) {
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/space/param_impl.hpp>
+#endif

@@ -46,14 +46,7 @@ class Params {
       : table_(std::move(table)), point_(std::move(point)) {}
 
   // False for an inactive parameter, an Optional that is off, and an unknown name.
-  bool contains(std::string_view path) const {
-    const Schema& schema = table_->schema;
-    if (const auto d = schema.find(path)) return schema.active(point_, *d);
-    const auto entry = table_->entries.find(path);
-    if (entry == table_->entries.end() || !entry->second.active(point_.data())) return false;
-    const auto gate = schema.find(std::string(path) + ".enabled");
-    return !gate || point_[*gate].level() != 0;
-  }
+  bool contains(std::string_view path) const;
 
   // T is the type that the domain gives, or any number type that holds the value exactly.
   // std::string also gives the label of an option or the name of a branch.
@@ -82,22 +75,13 @@ class Params {
     return contains(path) ? get<T>(path) : std::move(fallback);
   }
 
-  NamedValues values() const { return table_->schema.values(point_); }
-  std::string text() const { return table_->schema.describe(point_); }
+  NamedValues values() const;
+  std::string text() const;
 
   bool operator==(const Params& other) const { return values() == other.values(); }
 
  private:
-  std::any typed(std::string_view path) const {
-    std::any value;
-    const auto entry = table_->entries.find(path);
-    if (entry == table_->entries.end()) {
-      table_->schema.index_of(path);
-    } else if (entry->second.active(point_.data())) {
-      entry->second.write({point_.data() + entry->second.offset}, value);
-    }
-    return value;
-  }
+  std::any typed(std::string_view path) const;
 
   std::shared_ptr<const detail::ParamTable> table_;
   Point point_;
@@ -112,3 +96,7 @@ struct fmt::formatter<hone::Params> : fmt::formatter<fmt::string_view> {
     return formatter<string_view>::format(params.text(), context);
   }
 };
+
+#ifndef HONE_COMPILED
+#include <hone/space/params_impl.hpp>
+#endif

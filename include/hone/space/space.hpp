@@ -1,14 +1,12 @@
 // A typed search space.
 #pragma once
 
-#include <any>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,29 +24,10 @@ namespace hone {
 namespace detail {
 
 // `earlier` is null for the first parameter.
-inline std::shared_ptr<const ParamTable> with_entry(const ParamTable* earlier, const Placement& placed,
-                                                    const Param<Params>& param) {
-  auto table = std::make_shared<ParamTable>(ParamTable{placed.layout.schema});
-  if (earlier != nullptr) table->entries = earlier->entries;
-  table->entries[param.spec.name] = {placed.offset, placed.condition, param.spec.layout.constrained, param.write};
-  return table;
-}
+std::shared_ptr<const ParamTable> with_entry(const ParamTable* earlier, const Placement& placed,
+                                             const Param<Params>& param);
 
-inline Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table) {
-  return {std::move(layout),
-          [table](Reading reading, const Params* /*base*/) {
-            if (reading.allowed != nullptr) {
-              for (const auto& [name, entry] : table->entries) {
-                std::any unused;
-                if (entry.constrained && entry.active(reading.at)) entry.write(reading.from(entry.offset), unused);
-              }
-            }
-            return Params(table, Point(std::span(reading.at, table->schema.size())));
-          },
-          [table](const Params& params, Writing writing) {
-            for (const auto& [path, value] : params.values()) writing.from(table->schema.index_of(path)).put(value);
-          }};
-}
+Codec<Params> params_codec(Layout layout, const std::shared_ptr<const ParamTable>& table);
 
 }  // namespace detail
 
@@ -220,3 +199,7 @@ template <Domain D>
 using ValueOf = typename D::value_type;
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/space/space_impl.hpp>
+#endif

@@ -1,16 +1,14 @@
 // Carrying the trials of one study into another.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <hone/space/space.hpp>
 #include <hone/study/starting_point.hpp>
 #include <hone/study/trials.hpp>
-#include <hone/support/error.hpp>
 
 namespace hone {
 
@@ -26,39 +24,8 @@ struct Imported {
 
 namespace detail {
 
-// `assumed` supplies the parameters that are new, and says what the dropped ones are now fixed at.
-inline Point relocate(const Schema& schema, NamedValues values, const NamedValues& assumed) {
-  std::erase_if(values, [&](const auto& entry) {
-    return !schema.find(entry.first) && std::ranges::find(assumed, entry) != assumed.end();
-  });
-  const Point given = schema.locate(values);
-  return schema.build([&](std::size_t d) {
-    if (schema[d].holds(given[d])) return given[d];
-    const auto found = std::ranges::find(assumed, schema[d].path, &NamedValues::value_type::first);
-    require(found != assumed.end(), "parameter '{}' is new, and no value is assumed for it", schema[d].path);
-    return schema.locate(d, found->second);
-  });
-}
-
-inline Imported import_into(const Schema& schema, const std::function<bool(const Point&)>& allows,
-                            const Results& earlier, const NamedValues& assumed) {
-  Imported imported;
-  for (std::size_t number = 0; number < earlier.size(); ++number) {
-    const Record& trial = earlier.history()[number];
-    try {
-      require(trial.state != TrialState::running && trial.state != TrialState::interrupted, "it did not finish");
-      require(!trial.set_aside, "it was set aside");
-      const Point point = relocate(schema, earlier.schema().values(trial.point), assumed);
-      require(allows(point), "the space's `where` rules it out");
-      imported.start.emplace_back(schema.values(point)).outcome = static_cast<const Outcome&>(trial);
-      imported.start.back().outcome->fatal = false;
-      imported.start.back().outcome->given = true;
-    } catch (const Error& error) {
-      imported.misfits.push_back({number, error.what()});
-    }
-  }
-  return imported;
-}
+Imported import_into(const Schema& schema, const std::function<bool(const Point&)>& allows, const Results& earlier,
+                     const NamedValues& assumed);
 
 }  // namespace detail
 
@@ -71,3 +38,7 @@ Imported import_trials(const Results& earlier, const D& domain, const NamedValue
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/study/import_impl.hpp>
+#endif

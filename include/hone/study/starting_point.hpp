@@ -8,12 +8,10 @@
 #include <utility>
 
 #include <hone/core/record.hpp>
-#include <hone/core/trial_context.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/label.hpp>
 #include <hone/space/params.hpp>
 #include <hone/study/objective.hpp>
-#include <hone/support/error.hpp>
 
 namespace hone {
 
@@ -33,12 +31,7 @@ class StartingPoint {
       : label_(detail::label_of<detail::Owned<T>>(value)), value_(detail::Owned<T>(std::move(value))) {}
 
   // Parameters that were left out are unset.
-  Point locate(const Schema& schema, const Encode& encode) const {
-    if (!value_.has_value()) return schema.locate(named_);
-    if (std::optional<Point> point = encode(value_)) return *std::move(point);
-    detail::require(label_ && schema.size() == 1, "it is not of the type that the space gives");
-    return {schema.locate(0, *label_)};
-  }
+  Point locate(const Schema& schema, const Encode& encode) const;
 
   // If it has been evaluated already.
   std::optional<Outcome> outcome;
@@ -50,16 +43,11 @@ class StartingPoint {
 };
 
 // Parameters by path: named({{"rate", 0.01}, {"optimizer", "adam"}}).
-inline StartingPoint named(NamedValues values) { return values; }
+StartingPoint named(NamedValues values);
 
 namespace detail {
 
-inline Outcome given_outcome(Values values) {
-  Outcome outcome{.values = std::move(values), .given = true};
-  outcome.error = fault_in(outcome.values);
-  outcome.state = outcome.error.empty() ? TrialState::complete : TrialState::failed;
-  return outcome;
-}
+Outcome given_outcome(Values values);
 
 }  // namespace detail
 
@@ -71,3 +59,7 @@ StartingPoint known(StartingPoint point, const S& score) {
 }
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/study/starting_point_impl.hpp>
+#endif

@@ -5,6 +5,7 @@
 #pragma once
 
 #ifdef HONE_COMPILED
+#include <hone/support/link_check.hpp>
 #define HONE_INLINE
 #else
 #define HONE_INLINE inline

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <stdexcept>
-#include <utility>
 
+#include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>
 
 namespace hone {
@@ -22,9 +22,7 @@ class FatalError : public Error {
 
 namespace detail {
 
-[[noreturn]] inline void throw_error(fmt::string_view message, fmt::format_args arguments) {
-  throw Error(fmt::vformat(message, arguments));
-}
+[[noreturn]] void throw_error(fmt::string_view message, fmt::format_args arguments);
 
 fmt::string_view text_of(const auto& message) {
 #if FMT_VERSION >= 100000
@@ -46,3 +44,7 @@ void require(bool holds, fmt::format_string<const Args&...> message, const Args&
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/support/error_impl.hpp>
+#endif

@@ -1,39 +1,16 @@
 // Running a loop on several threads.
 #pragma once
 
-#include <atomic>
-#include <exception>
 #include <functional>
-#include <thread>
-#include <vector>
 
 namespace hone::detail {
 
 // Each of `count` threads, the caller's among them, calls `step(thread)` until that returns false or one throws.
 // The first exception is thrown again once all have ended.
-inline void on_threads(int count, const std::function<bool(int)>& step) {
-  std::atomic<bool> failed = false;
-  std::exception_ptr error;
-  const auto guarded = [&](const auto& work) {
-    try {
-      work();
-    } catch (...) {
-      if (!failed.exchange(true)) error = std::current_exception();
-    }
-  };
-  const auto loop = [&](int thread) {
-    guarded([&] {
-      while (!failed && step(thread)) {
-      }
-    });
-  };
-  std::vector<std::thread> threads;
-  guarded([&] {
-    for (int thread = 1; thread < count; ++thread) threads.emplace_back(loop, thread);
-  });
-  loop(0);
-  for (std::thread& thread : threads) thread.join();
-  if (error) std::rethrow_exception(error);
-}
+void on_threads(int count, const std::function<bool(int)>& step);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/support/parallel_impl.hpp>
+#endif

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include <hone/support/numeric.hpp>
-
 namespace hone::detail {
 
 // The mean of some values, and their population standard deviation.
@@ -14,17 +12,7 @@ struct Spread {
   double mean = 0;
   double deviation = 0;
 
-  explicit Spread(std::span<const double> values) : count(to_double(values.size())) {
-    bool constant = true;  // equal values have no deviation, though their mean may be rounded
-    for (const double value : values) {
-      mean += value;
-      constant = constant && value == values.front();
-    }
-    if (values.empty()) return;
-    mean /= count;
-    for (const double value : values) deviation += square(value - mean);
-    deviation = constant ? 0 : std::sqrt(deviation / count);
-  }
+  explicit Spread(std::span<const double> values);
 
   double standard_error() const { return deviation / std::sqrt(count - 1); }
 
@@ -35,3 +23,7 @@ struct Spread {
 };
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/support/spread_impl.hpp>
+#endif

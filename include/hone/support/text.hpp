@@ -2,39 +2,25 @@
 #pragma once
 
 #include <chrono>
-#include <cmath>
 #include <cstddef>
 #include <span>
 #include <string>
 
-#include <hone/support/fmt.hpp>
-
 namespace hone::detail {
 
 // Control characters would break the row, or steer the terminal.
-inline std::string one_line(std::string text) {
-  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' || c == '\x7f' ? ' ' : c;
-  return text;
-}
+std::string one_line(std::string text);
 
-inline std::string brief(double real) { return fmt::format("{:.6g}", real); }
+std::string brief(double real);
 
-inline std::string brief(std::span<const double> values) {
-  std::string text;
-  for (const double value : values) append_item(text, brief(value));
-  return text;
-}
+std::string brief(std::span<const double> values);
 
-inline std::string brief(std::chrono::duration<double> time) {
-  const double seconds = time.count();
-  if (seconds < 0.9995) return fmt::format("{:.3g} ms", 1000 * seconds);
-  if (seconds < 99.5) return fmt::format("{:.3g} s", seconds);
-  const double minutes = std::round(seconds / 60);
-  return minutes < 100 ? fmt::format("{:.0f} min", minutes) : fmt::format("{:.1f} h", seconds / 3600);
-}
+std::string brief(std::chrono::duration<double> time);
 
-inline std::string counted(std::size_t count, const char* thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
+std::string counted(std::size_t count, const char* thing);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/support/text_impl.hpp>
+#endif

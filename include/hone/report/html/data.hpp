@@ -14,9 +14,9 @@
 #include <variant>
 #include <vector>
 
-#include <hone/report/analysis.hpp>
 #include <hone/report/columns.hpp>
 #include <hone/report/contour.hpp>
+#include <hone/report/score_model.hpp>
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
 #include <hone/storage/json_values.hpp>
@@ -86,7 +86,7 @@ class PageData {
       return json;
     }
     // A normal prior has no ends, so its axis covers most of it and every trial.
-    const std::vector<Coordinate> ends = Analysis::ticks(dimension, 2);
+    const std::vector<Coordinate> ends = ScoreModel::ticks(dimension, 2);
     double low = dimension.number(ends.front());
     double high = dimension.number(ends.back());
     for (std::size_t number = 0; number < history_->size(); ++number) {
@@ -166,7 +166,7 @@ class PageData {
     const bool exhaustive = !history_->problem().repeats && finished >= std::max<std::uint64_t>(schema_->count(), 6);
     require(exhaustive || finished >= fewest_for_importance, "an analysis needs {} finished trials, but has {}",
             fewest_for_importance, finished);
-    const Analysis analysis(*trials_, k);
+    const ScoreModel analysis(*trials_, k);
     require(exhaustive || analysis.predictive(), "so far, the parameters predict the score no better than chance");
     std::vector<std::size_t> dimensions;
     for (const auto& [path, share] : analysis.importance()) {
@@ -174,7 +174,7 @@ class PageData {
       json["importance"].push_back(Json::array({dimensions.back(), share}));
     }
     for (std::size_t d = 0; d < schema_->size(); ++d) {
-      json["dependence"].push_back(json::from_list(Analysis::ticks((*schema_)[d], 20), [&](Coordinate at) {
+      json["dependence"].push_back(json::from_list(ScoreModel::ticks((*schema_)[d], 20), [&](Coordinate at) {
         return Json::array({cell((*schema_)[d].value(at)), or_null(analysis.mean_at(d, at))});
       }));
     }

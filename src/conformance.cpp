@@ -1,0 +1,1 @@
+#include <hone/conformance_impl.hpp>

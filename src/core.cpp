@@ -1,0 +1,9 @@
+#include <hone/core/description_impl.hpp>
+#include <hone/core/extras_impl.hpp>
+#include <hone/core/history_impl.hpp>
+#include <hone/core/leaderboard_impl.hpp>
+#include <hone/core/mutation_impl.hpp>
+#include <hone/core/pareto_impl.hpp>
+#include <hone/core/point_index_impl.hpp>
+#include <hone/core/standing_impl.hpp>
+#include <hone/core/trial_context_impl.hpp>

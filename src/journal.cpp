@@ -1,0 +1,1 @@
+#include <hone/journal_impl.hpp>

@@ -1,0 +1,1 @@
+#include <hone/minimize_impl.hpp>

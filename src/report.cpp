@@ -1,0 +1,9 @@
+#include <hone/report/analysis_impl.hpp>
+#include <hone/report/csv_impl.hpp>
+#include <hone/report/folds_impl.hpp>
+#include <hone/report/format_impl.hpp>
+#include <hone/report/html_impl.hpp>
+#include <hone/report/optuna_reader_impl.hpp>
+#include <hone/report/optuna_writer_impl.hpp>
+#include <hone/report/summary_impl.hpp>
+#include <hone/report/table_impl.hpp>

@@ -1,0 +1,1 @@
+#include <hone/storage/journal_impl.hpp>
