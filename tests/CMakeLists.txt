@@ -12,7 +12,7 @@ target_compile_definitions(test_main PUBLIC HONE_TESTS_DIR="${CMAKE_CURRENT_SOUR
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC Catch2::Catch2 Boost::headers ${HONE_LIBSVM})
 
-# A folder's tests compile as one unit, so that Eigen is parsed and instantiated once for all of them.
+# A folder's tests compile as one unit, so that Eigen and Catch2 are parsed once for all of them.
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(area IN LISTS areas)
   file(GLOB sources CONFIGURE_DEPENDS ${area}/*_test.cpp)
@@ -20,9 +20,8 @@ foreach(area IN LISTS areas)
   if(TARGET test_${area})
     set_target_properties(test_${area} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     target_link_libraries(test_${area} PRIVATE test_main)
-    if(area IN_LIST HONE_OPTIMISED_TESTS)
-      target_compile_options(test_${area} PRIVATE -O1)
-    endif()
+    # The work is done in hone::compiled, which is optimised.
+    target_compile_options(test_${area} PRIVATE -O0)
     add_test(NAME ${area} COMMAND test_${area})
   endif()
   # Tests that are whole programs or scripts bring their own rules.

@@ -32,5 +32,7 @@ int main() {
   study.run([](double /*x*/) {});
 #elif MISTAKE == 8  // a searcher needs
   hone::Study{hone::Real{0, 1}, Settings{}};
+#elif MISTAKE == 9  // An accessor must return a reference
+  hone::param("layers", [](Settings& settings) { return settings.layers; }, hone::Int{1, 8});
 #endif
 }

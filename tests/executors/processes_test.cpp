@@ -73,3 +73,25 @@ TEST_CASE("buffered output appears once, and a FatalError in a worker reaches th
   std::fclose(log);
   CHECK(contents_of(folder / "log") == "before trial ");
 }
+
+TEST_CASE("a resumed trial whose worker dies keeps what it had reported and measured") {
+  const ScratchFolder folder;
+  const auto run = [&](const hone::Options& options, const std::function<double(int, hone::TrialContext&)>& objective) {
+    return hone::Study(hone::Int{0, 0}, hone::Grid{}, options).run(objective)[0];
+  };
+  std::atomic<bool> stop = false;
+  run({.stop = stop, .journal = folder / "j"}, [&](int, hone::TrialContext& trial) {
+    trial.report(1, 10);
+    trial.constrain("memory", 3, 2);
+    stop = true;
+    return trial.stop_requested();
+  });
+  const auto died = run({.executor = hone::Processes{1}, .journal = folder / "j"}, [](int, hone::TrialContext& trial) {
+    trial.report(2, 20);
+    return std::raise(SIGKILL);
+  });
+  CHECK(died.state == hone::TrialState::failed);
+  CHECK(died.curve == std::vector<hone::Report>{{1, 10}, {2, 20}});
+  CHECK(died.broken == "memory");
+  CHECK(died.extras.get<double>("memory") == 3);
+}

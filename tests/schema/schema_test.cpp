@@ -27,3 +27,10 @@ TEST_CASE("a schema counts as many points as a walk finds, whatever its conditio
     for (std::size_t d = 0; d < schema.size(); ++d) REQUIRE(schema.find(schema[d].path) == d);
   }
 }
+
+TEST_CASE("a double names the float option that it rounds to, but never another double") {
+  const hone::Dimension dimension("x", hone::Categories{.labels = {0.5, 0.1F}});
+  CHECK(dimension.find(0.1) == hone::Coordinate::at_level(1));
+  CHECK(dimension.find(0.5) == hone::Coordinate::at_level(0));
+  CHECK_FALSE(dimension.find(0.50000001));
+}

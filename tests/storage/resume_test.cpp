@@ -118,4 +118,32 @@ TEST_CASE("a trial that goes on from a checkpoint keeps its curve and what it ha
   CHECK(hone::load_trials(folder / "j")[0].curve == trial.curve);
 }
 
+TEST_CASE("a file's name serves as the journal, in any of its types") {
+  const ScratchFolder folder;
+  const std::string name = (folder / "j").string();
+  int calls = 0;
+  int budget = 0;
+  for (const hone::AnyJournal& journal :
+       std::vector<hone::AnyJournal>{name.c_str(), name, std::string_view(name), folder / "j", hone::Journal{name}}) {
+    hone::minimize([&](double x) { return ++calls, x; }, hone::Real{0, 1},
+                   {.max_trials = ++budget, .journal = journal});
+  }
+  CHECK(calls == 5);
+  CHECK(hone::load_trials(name).size() == 5);
+  CHECK_THROWS_WITH(hone::minimize(valley, hone::Real{0, 1}, {.journal = "no/such/folder.jsonl"}),
+                    mentions("cannot open no/such"));
+}
+
+TEST_CASE("the fold scores of a journal from the first release are read into their typed field") {
+  const auto trials = hone::load_trials(HONE_TESTS_DIR "/validation/without_estimator.jsonl");
+  REQUIRE(trials[0].validation);
+  CHECK(*trials[0].validation ==
+        hone::Validation{
+            .score = 0.878629387036856,
+            .test = {{"f1", 0.878629387036856, 0.008163065793332702, {0.8867924528301887, 0.8704663212435233}}},
+            .fit_seconds = {0.004667235, 0.005619245},
+            .score_seconds = {0.031253318, 0.019771044}});
+  CHECK(trials[0].extras.get<double>("mean_test_f1") == 0.878629387036856);
+}
+
 }  // namespace resuming

@@ -9,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include <fmt/ranges.h>
+
 #include <hone/searchers/tpe.hpp>
 #include <hone/space.hpp>
 #include <hone/study/study.hpp>
@@ -30,6 +32,14 @@ inline double rich_objective(const hone::Params& p, hone::TrialContext& trial) {
   trial.set("text", "inf");
   trial.set("seed", trial.seed());
   trial.set("flag", true);
+  if (turn == 1) {
+    trial.set_validation({.score = 0.5,
+                          .test = {{"r2", 0.5, 0.25, {0.25, 0.75}}, {"pooled", std::nan("")}},
+                          .train = {{"r2", 1, 0, {1, 1}}},
+                          .fit_seconds = {2, 3},
+                          .score_seconds = {4, 5},
+                          .warnings = {"few rows", "a tie"}});
+  }
   trial.set("series", std::vector{0.1, -std::numeric_limits<double>::infinity()});
   trial.constrain("memory", turn == 4 ? 3 : 1, 2);
   return turn == 5 ? std::numeric_limits<double>::infinity()
@@ -48,6 +58,18 @@ inline hone::Trials<hone::Params> rich_study(hone::Options options,
   return hone::Study(rich_space(), searcher, options).run(rich_objective);
 }
 
+inline std::string text_of(const hone::Validation& validation) {
+  std::string text =
+      fmt::format(" {} fit {} score {} warn {}", validation.score, fmt::join(validation.fit_seconds, ","),
+                  fmt::join(validation.score_seconds, ","), fmt::join(validation.warnings, ","));
+  for (const auto* side : {&validation.test, &validation.train}) {
+    for (const auto& [metric, mean, deviation, folds] : *side)
+      text += fmt::format(" {} {} {} {}", metric, mean, deviation, fmt::join(folds, ","));
+    text += ';';
+  }
+  return text;
+}
+
 // All that a trial holds, apart from times and workers, as text.
 inline std::vector<std::string> essence(const hone::Results& trials) {
   std::vector<std::string> lines;
@@ -57,6 +79,7 @@ inline std::vector<std::string> essence(const hone::Results& trials) {
                                                        trial.value, trial.error, trial.excess));
     for (const double value : trial.values) line += fmt::format(" {}", value);
     for (const auto& [step, value] : trial.curve) line += fmt::format(" {}:{}", step, value);
+    if (trial.validation) line += text_of(*trial.validation);
     for (const auto& [name, item] : trial.extras) {
       if (const auto* value = std::get_if<hone::Value>(&item)) {
         line += fmt::format(" {}={}", name, value->quoted());

@@ -1,6 +1,7 @@
 // The trials of a study, as searchers and pruners read them.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -13,6 +14,7 @@
 #include <hone/core/standing.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/schema/point.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone {
 
@@ -50,7 +52,10 @@ class History {
   std::size_t counted() const { return size() - set_aside_.size(); }
 
   // A trial's number, less the earlier trials that are set aside.
-  std::size_t counted_before(std::size_t number) const;
+  std::size_t counted_before(std::size_t number) const {
+    return number -
+           detail::to_size(std::lower_bound(set_aside_.begin(), set_aside_.end(), number) - set_aside_.begin());
+  }
 
   // Numbers of the complete, pruned and failed trials, in the order in which they ended. In a run it only ever grows.
   const std::vector<std::size_t>& finished() const { return finished_; }
@@ -62,7 +67,9 @@ class History {
   std::size_t objectives() const;
 
   // For complete and pruned trials. Lower is better, whatever the direction.
-  double loss(const Record& record, std::size_t objective = 0) const;
+  double loss(const Record& record, std::size_t objective = 0) const {
+    return problem_->directions.sign(objective) * record.values[objective];
+  }
 
   // Where a finished trial ranks, by the first objective.
   Standing standing(const Record& record) const { return standing_of(record, problem_->directions.sign()); }
@@ -77,13 +84,18 @@ class History {
   std::vector<std::size_t> top(std::size_t count) const;
 
   // What a successful trial is ranked by.
-  detail::Merit merit(const Record& record) const;
+  detail::Merit merit(const Record& record) const {
+    return problem_->repeats ? detail::Leaderboard::merit_of(runs_at(record))
+                             : detail::Merit{0, loss(record), record.number};
+  }
 
   // With repeats: all that has finished at the point of a trial that is not set aside.
   const Runs& runs_at(const Record& record) const { return leaderboard_.runs(first_at(record.point)->number); }
 
   // A successful trial's loss, or with repeats the mean loss at its point.
-  double mean_loss(const Record& record, std::size_t objective = 0) const;
+  double mean_loss(const Record& record, std::size_t objective = 0) const {
+    return problem_->repeats ? runs_at(record).mean_losses[objective] : loss(record, objective);
+  }
 
   // The first trial at the point, or null. Pending trials count too, as they do below.
   const Record* first_at(const Point& point) const { return index_.find(point); }

@@ -132,26 +132,9 @@ HONE_INLINE History::History(Problem problem, Store store)
 HONE_INLINE History::History(Problem problem)
     : History(std::move(problem), [](Record&& record) { return std::make_shared<Record>(std::move(record)); }) {}
 
-HONE_INLINE std::size_t History::counted_before(std::size_t number) const {
-  return number - detail::to_size(std::lower_bound(set_aside_.begin(), set_aside_.end(), number) - set_aside_.begin());
-}
-
 HONE_INLINE std::size_t History::objectives() const {
   const std::size_t stated = problem_->directions.stated().size();
   return stated > 1 ? stated : objectives_;
-}
-
-HONE_INLINE double History::loss(const Record& record, std::size_t objective) const {
-  return problem_->directions.sign(objective) * record.values[objective];
-}
-
-HONE_INLINE detail::Merit History::merit(const Record& record) const {
-  return problem_->repeats ? detail::Leaderboard::merit_of(runs_at(record))
-                           : detail::Merit{0, loss(record), record.number};
-}
-
-HONE_INLINE double History::mean_loss(const Record& record, std::size_t objective) const {
-  return problem_->repeats ? runs_at(record).mean_losses[objective] : loss(record, objective);
 }
 
 HONE_INLINE bool History::allows(const Point& point) const {

@@ -34,7 +34,9 @@ struct Merit {
   double loss = 0;  // by the first objective
   std::size_t number = 0;
 
-  bool ties_with(const Merit& other) const;
+  bool ties_with(const Merit& other) const {
+    return unreliability == other.unreliability && same_score(loss, other.loss);
+  }
 
   friend std::partial_ordering operator<=>(const Merit&, const Merit&) = default;
 };

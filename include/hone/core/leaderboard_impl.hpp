@@ -15,10 +15,6 @@ HONE_INLINE double Runs::unreliability() const {
 
 namespace detail {
 
-HONE_INLINE bool Merit::ties_with(const Merit& other) const {
-  return unreliability == other.unreliability && same_score(loss, other.loss);
-}
-
 HONE_INLINE void Leaderboard::add(const Merit& merit) {
   if (merit.number > best_.number && merit.loss >= best_.loss) return;
   order_.insert(merit);

@@ -14,17 +14,18 @@
 #include <set>
 #include <string>
 #include <sys/wait.h>
+#include <system_error>
 #include <thread>
 #include <unistd.h>
 #include <utility>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 #include <hone/executors/inherited_files.hpp>
 #include <hone/executors/socket.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/posix.hpp>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
 
 namespace hone::detail {
 

@@ -15,6 +15,7 @@
 #include <hone/core/trial_context.hpp>
 #include <hone/report/optuna_log.hpp>
 #include <hone/report/optuna_reader.hpp>
+#include <hone/schema/brief.hpp>
 #include <hone/study/untyped_trials.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>

@@ -1,7 +1,6 @@
 // A choice between alternatives that have parameters of their own.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <cstddef>
 #include <functional>

@@ -1,7 +1,6 @@
 // A parameter that can be switched off.
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <utility>
 

@@ -1,7 +1,9 @@
 // Whether a journal holds the study that a program wants to resume.
 #pragma once
 
+#include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <hone/storage/journal_format.hpp>

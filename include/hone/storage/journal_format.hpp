@@ -1,14 +1,13 @@
 // The lines of a journal. docs/journal.md describes them.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <utility>
-#include <vector>
 
 #include <hone/core/journal.hpp>
 #include <hone/core/problem.hpp>

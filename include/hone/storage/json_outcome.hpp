@@ -1,6 +1,7 @@
 // A trial's outcome as JSON and back.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
 

@@ -1,6 +1,8 @@
 // A dimension as JSON and back.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <variant>
 

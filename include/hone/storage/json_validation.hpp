@@ -3,7 +3,8 @@
 
 #include <memory>
 #include <string>
-#include <vector>
+#include <utility>
+#include <variant>
 
 #include <hone/core/extras.hpp>
 #include <hone/core/validation.hpp>

@@ -2,10 +2,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <utility>
 
 #include <hone/core/history.hpp>
 #include <hone/core/searcher.hpp>

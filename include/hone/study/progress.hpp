@@ -11,7 +11,6 @@
 #include <optional>
 #include <string>
 #include <thread>
-#include <utility>
 
 #include <hone/core/history.hpp>
 #include <hone/study/progress_rows.hpp>

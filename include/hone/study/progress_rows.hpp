@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <cstdio>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include <hone/core/history.hpp>
 #include <hone/schema/brief.hpp>

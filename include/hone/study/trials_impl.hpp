@@ -6,6 +6,7 @@
 #include <hone/study/trials.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
+#include <hone/support/order.hpp>
 
 namespace hone {
 
