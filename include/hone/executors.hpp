@@ -1,6 +1,7 @@
 // Where trials run. Mpi needs a library, and so has a header of its own.
 #pragma once
 
+#include <hone/executors/cores.hpp>
 #include <hone/executors/threads.hpp>
 #include <hone/support/platform.hpp>
 

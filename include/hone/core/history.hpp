@@ -14,7 +14,6 @@
 #include <hone/core/standing.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/schema/point.hpp>
-#include <hone/support/text.hpp>
 
 namespace hone {
 

@@ -8,6 +8,7 @@
 
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
+#include <hone/core/standing.hpp>
 
 namespace hone {
 

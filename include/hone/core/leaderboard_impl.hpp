@@ -2,7 +2,6 @@
 
 #include <hone/core/curve.hpp>
 #include <hone/core/leaderboard.hpp>
-#include <hone/core/standing.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hone/core/executor.hpp>
+#include <hone/executors/cores.hpp>
 
 namespace hone {
 

@@ -19,8 +19,7 @@ class ScoreModel;
 class Analysis {
  public:
   // The trials must outlive it.
-  explicit Analysis(const Results& trials, std::size_t objective = 0)
-      : model_(std::make_shared<const detail::ScoreModel>(trials, objective)) {}
+  explicit Analysis(const Results& trials, std::size_t objective = 0);
   explicit Analysis(const Results&&, std::size_t = 0) = delete;
 
   // Sobol's total effects, scaled to sum to 1, largest first: how much the outcome changes when just that parameter is

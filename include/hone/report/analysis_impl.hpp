@@ -18,4 +18,7 @@ HONE_INLINE std::vector<Importance> importance(const Results& trials, std::size_
   return Analysis(trials, objective).importance();
 }
 
+HONE_INLINE Analysis::Analysis(const Results& trials, std::size_t objective)
+    : model_(std::make_shared<const detail::ScoreModel>(trials, objective)) {}
+
 }  // namespace hone
