@@ -1,6 +1,6 @@
 # How the project's own tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
-target_compile_options(hone_compiled PRIVATE ${HONE_WARNINGS})
+target_compile_options(hone_compiled PRIVATE ${HONE_WARNINGS} ${HONE_LIBRARY_OPTIONS})
 hone_find_optional_components(xgboost mpi)
 find_package(dlib QUIET)
 

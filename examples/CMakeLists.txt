@@ -13,7 +13,8 @@ if(TARGET dlib::dlib)
   endif()
 endif()
 
-hone_program_per_file(example)
+# One is header-only, as in a project that has not opted in to hone::compiled.
+hone_program_per_file(example plain_function)
 
 # Each example is a test: what it prints must match the pattern of its name in tests/examples.
 if(HONE_BUILD_TESTS)

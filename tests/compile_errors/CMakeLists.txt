@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 
 separate_arguments(compile NATIVE_COMMAND "${CMAKE_CXX_COMPILER} ${CMAKE_CXX_FLAGS}")
-list(APPEND compile -std=c++20 -fsyntax-only -I${PROJECT_SOURCE_DIR}/include)
+list(APPEND compile -std=c++20 -fsyntax-only -DHONE_COMPILED -I${PROJECT_SOURCE_DIR}/include)
 foreach(library Eigen3::Eigen fmt::fmt)
   list(APPEND compile "-I$<JOIN:$<TARGET_PROPERTY:${library},INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 endforeach()

@@ -1,7 +1,7 @@
 # Every C++ block of the manual must compile without a warning. All share one unit, so that hone is parsed once.
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
 
-set(libraries hone::hone)
+set(libraries hone::compiled)
 set(absent)
 foreach(component xgboost mpi)
   if(TARGET hone::${component})

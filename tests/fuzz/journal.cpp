@@ -7,6 +7,7 @@
 
 #include <hone/journal.hpp>
 #include <hone/report.hpp>
+#include <hone/storage/checksum.hpp>
 
 namespace {
 

@@ -9,7 +9,8 @@ string(CONFIGURE "${toolchain}" toolchain @ONLY)
 file(GENERATE OUTPUT toolchain.sh CONTENT "${toolchain}")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS toolchain.sh.in ${PROJECT_SOURCE_DIR}/vcpkg.json)
 
-set(checks installed fetched archive compiler_line missing_package missing_header)
+set(checks installed fetched archive compiler_line missing_package missing_header compiled_installed compiled_fetched
+           compiled_archive compiled_by_hand)
 if(TARGET hone::xgboost)
   list(APPEND checks components)
 endif()

@@ -5,7 +5,7 @@ set(settings "${CMAKE_CXX_FLAGS}|${CMAKE_CXX_STANDARD}|${CMAKE_BUILD_TYPE}|${CMA
 function(check_footprint)
   get_directory_property(targets DIRECTORY ${hone_SOURCE_DIR} BUILDSYSTEM_TARGETS)
   get_directory_property(folders DIRECTORY ${hone_SOURCE_DIR} SUBDIRECTORIES)
-  if(NOT targets STREQUAL "hone" OR folders)
+  if(NOT targets STREQUAL "hone;hone_compiled" OR folders)
     message(SEND_ERROR "hone brings the targets '${targets}' and the folders '${folders}'")
   endif()
 

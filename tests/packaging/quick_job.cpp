@@ -1,14 +1,11 @@
-// The README's program with narrow includes and the simplest searcher, which halves the time to compile it.
+// A small search that needs all three libraries: Eigen for Tpe, nlohmann/json for the journal, and fmt.
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
-#include <hone/models/svm.hpp>
-#include <hone/searchers/random.hpp>
-#include <hone/validation/tune.hpp>
+#include <hone/searchers/tpe.hpp>
+#include <hone/space/numbers.hpp>
+#include <hone/study/study.hpp>
 
 int main() {
-  const hone::Dataset iris = hone::read_csv("iris.csv", {.target = "species"});
-  const hone::Space space{hone::param("c", &hone::Svc::c, hone::Real{0.01, 1000}.log()),
-                          hone::param("gamma", &hone::Svc::gamma, hone::Real{1e-4, 10}.log())};
-  fmt::print("Best {}\n", hone::tune(space, iris, hone::Random{}, {.max_trials = 30}).best_score());
+  hone::Study study{hone::Real{0, 1}, hone::Tpe{}, {.direction = hone::Direction::maximize, .journal = "search.jsonl"}};
+  fmt::print("Best {}\n", study.run([](double x) { return 0.99 - (x - 0.3) * (x - 0.3); }).best().value);
 }

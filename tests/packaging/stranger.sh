@@ -3,7 +3,7 @@ HOME=$(mktemp -d)
 trap 'rm -rf "$HOME"' EXIT
 cd "$HOME"
 mkdir app bin hone
-cp -R "$source_dir"/{CMakeLists.txt,LICENSE,README.md,benchmarks,cmake,docs,examples,include,tests} hone
+cp -R "$source_dir"/{CMakeLists.txt,LICENSE,README.md,benchmarks,cmake,docs,examples,include,src,tests} hone
 cp hone/examples/data/iris.csv .
 
 # `c++` is the build's compiler. It never optimises, which would double the time.

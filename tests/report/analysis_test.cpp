@@ -8,6 +8,7 @@
 
 #include <hone/pruners.hpp>
 #include <hone/report/analysis.hpp>
+#include <hone/report/trial_forest.hpp>
 #include <hone/searchers/random.hpp>
 #include <hone/searchers/tpe.hpp>
 

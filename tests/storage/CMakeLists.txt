@@ -1,4 +1,4 @@
-hone_program(full_sync full_sync.cpp)
+hone_program(full_sync HEADER_ONLY full_sync.cpp)
 if(TARGET full_sync)
   target_include_directories(full_sync PRIVATE ..)
   add_test(NAME full_sync COMMAND full_sync)

@@ -2,6 +2,8 @@
 
 #include <hone/journal.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/storage/byte_escapes.hpp>
+#include <hone/storage/checksum.hpp>
 
 #include "support/rich_study.hpp"
 #include "support/searchers.hpp"

@@ -9,6 +9,7 @@
 
 #include <hone/journal.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/storage/checksum.hpp>
 
 #include "support/rich_study.hpp"
 #include "support/searchers.hpp"

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include <hone/searchers/grid.hpp>
+#include <hone/study/progress.hpp>
 
 #include "support/searchers.hpp"
 #include "support/system.hpp"

@@ -4,6 +4,7 @@
 #include <hone/report/summary.hpp>
 #include <hone/report/table.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone::detail {
 

@@ -1,0 +1,10 @@
+// Calls a function that is defined only in hone::compiled, in its smallest unit.
+#include <fmt/format.h>
+
+#include <hone/support/sobol_sequence.hpp>
+
+#ifndef HONE_COMPILED
+#error "The route has not defined HONE_COMPILED."
+#endif
+
+int main() { fmt::print("Digits {:x}\n", hone::SobolSequence(2).digits(1, 0)); }
