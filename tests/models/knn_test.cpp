@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <hone/models/knn.hpp>
+#include <hone/models/neighbor_index.hpp>
 
 #include "support/catch.hpp"
 #include "support/datasets.hpp"
@@ -39,7 +40,7 @@ TEST_CASE("the neighbours found are exactly the nearest, and the earlier among e
         std::ranges::equal(found, all, [](const auto& ours, const auto& right) { return ours.row == right.second; }));
     ++visited;
   };
-  hone::detail::NeighborIndex<>(x).for_each_query(queries, hone::detail::to_size(count), check);
+  hone::detail::NeighborIndex(x).for_each_query(queries, hone::detail::to_size(count), check);
   CHECK(visited == queries.rows());
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/models/svm.hpp>
+#include <hone/models/svm_kernel.hpp>
 
 #include "support/catch.hpp"
 #include "support/datasets.hpp"

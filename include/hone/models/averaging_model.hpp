@@ -1,3 +1,4 @@
+// The members common to fitted models that average targets or class votes, such as forests and nearest neighbours.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +12,7 @@
 
 namespace hone::detail {
 
-// The face of a model whose `mean_outputs(x)` averages targets, or the votes for each class.
+// `Derived::mean_outputs(x)` gives one column of mean targets for regression, or else each class's share of the votes.
 template <class Derived, TaskKind Kind>
 class AveragingModel {
  public:
@@ -35,7 +36,7 @@ class AveragingModel {
     return classes_;
   }
 
-  Dataset layout{};  // the names and codes that it was fitted on
+  Dataset layout{};  // the column names and category codes of the training data
 
  private:
   friend Derived;

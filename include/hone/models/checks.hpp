@@ -3,7 +3,6 @@
 
 #include <string_view>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
@@ -15,9 +14,9 @@ namespace hone::detail {
 // Models that only compare values can take any finite ones, and missing ones too. Those that square them cannot.
 enum class Cells { compared, squared };
 
-template <class = OnUse>
-void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
-  const double largest = use == Cells::squared ? 1e100 : huge;
+inline void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
+  constexpr double safe_to_square = 1e100;
+  const double largest = use == Cells::squared ? safe_to_square : huge;
   require(x.cols() > 0, "{}: x has no columns", model);
   for (Eigen::Index column = 0; column < x.cols(); ++column) {
     if (surely_within(x, column, largest)) continue;
@@ -33,8 +32,8 @@ void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
   }
 }
 
-template <class = OnUse>
-void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use) {
+// For the x of a prediction.
+inline void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use) {
   check_width(model, x, fitted_columns);
   check_cells(model, x, use);
 }

@@ -1,3 +1,4 @@
+// The Gram matrix of the training points, which SVMs share across every c and gamma.
 #pragma once
 
 #include <hone/data/dataset.hpp>
@@ -8,12 +9,10 @@
 
 namespace hone::detail {
 
-// Every dot product among some points.
-template <class Matrix = Eigen::MatrixXd>  // compiled on use
 class DotTable {
  public:
-  // Points that are close in `order` are close in memory.
-  DotTable(const Matrix& points, const Rows& order)
+  // `points` has one in each column. The table's rows and columns are those in `order`, in that order.
+  DotTable(const Eigen::MatrixXd& points, const Rows& order)
       : places_(to_size(points.cols())), table_(uninitialised(std::ssize(order), std::ssize(order))) {
     for (Eigen::Index place = 0; place < table_.rows(); ++place) places_[to_size(order[to_size(place)])] = place;
     fill_gram(points, order, table_);
@@ -21,12 +20,12 @@ class DotTable {
 
   Eigen::Index place_of(Eigen::Index point) const { return places_[to_size(point)]; }
 
-  // By place.
+  // Indexed by place_of.
   const double* products_with(Eigen::Index point) const { return &table_(0, place_of(point)); }
 
  private:
   Rows places_;
-  Matrix table_;
+  Eigen::MatrixXd table_;
 };
 
 }  // namespace hone::detail

@@ -1,83 +1,159 @@
 // Decision trees, random forests and extra trees. The defaults are scikit-learn's.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
 #include <hone/models/checks.hpp>
+#include <hone/models/tree.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/models/tree_rules.hpp>
 #include <hone/support/random.hpp>
 #include <hone/support/settings.hpp>
 
 namespace hone {
+namespace detail {
+
+// The settings of any of the estimators below.
+struct ForestSettings {
+  TaskKind task;
+  int trees;
+  TreeRules rules;
+  bool bootstrap;
+  std::uint64_t seed;
+};
+
+inline std::size_t bytes_of_trees(const std::vector<Tree>& trees) {
+  std::size_t total = 0;
+  for (const Tree& tree : trees) total += tree.bytes();
+  return total;
+}
+
+struct GrownForest {
+  std::vector<Tree> trees;
+  std::vector<double> classes;  // empty for regression
+
+  std::size_t bytes() const { return bytes_of_trees(trees); }
+};
+
+inline std::vector<Tree> first_trees(const std::vector<Tree>& trees, int count) {
+  require(count >= 1 && count <= std::ssize(trees), "forest: cannot take {} of its {} trees", count, trees.size());
+  return {trees.begin(), trees.begin() + count};
+}
+
+// Draws only among the rows that have weight, so that a row of weight 0 is the same as no row.
+inline Eigen::VectorXd bootstrap_weights(Eigen::Index rows, Eigen::VectorXd weights, Rng& rng) {
+  if (weights.size() == 0) return bootstrap_counts(rows, rng);
+  const Eigen::VectorXd counts = bootstrap_counts((weights.array() > 0).count(), rng);
+  for (Eigen::Index row = 0, drawn = 0; row < rows; ++row) {
+    if (weights[row] > 0) weights[row] *= counts[drawn++];
+  }
+  return weights;
+}
+
+inline GrownForest grow_forest(const ForestSettings& settings, const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+                               const Eigen::VectorXd& weights, SharedWork* shared = nullptr) {
+  check_at_least("forest", "trees", settings.trees, 1);
+  check_targets(x.rows(), y, weights);
+  TreeRules rules = settings.rules;
+  if (settings.task == TaskKind::classification && !rules.max_features) {
+    rules.max_features = static_cast<int>(std::sqrt(to_double(x.cols())));
+  }
+  std::vector<double> classes = classes_for(settings.task, y);
+  const TreeBuilder builder(x, classes.empty() ? y : class_indices(classes, y), rules, classes.size(), shared);
+  std::vector<Tree> trees;
+  for (std::uint64_t number = 0; number < to_size(settings.trees); ++number) {
+    Rng rng(settings.seed, number);  // a stream for each tree, so that a small forest is the start of a larger one
+    trees.push_back(builder.grow(rng, settings.bootstrap ? bootstrap_weights(x.rows(), weights, rng) : weights));
+  }
+  return {std::move(trees), std::move(classes)};
+}
+
+// Of the forests on a grid that differ only in size, the largest is grown once, and the others are its first trees.
+inline GrownForest grow_forest_on_grid(const ForestSettings& settings, const GridLine<int>& sizes, const Dataset& data,
+                                       SharedWork& shared) {
+  const auto grow = [&](int trees) {
+    ForestSettings resized = settings;
+    resized.trees = trees;
+    return grow_forest(resized, data.x, data.y, data.weights, &shared);
+  };
+  if (sizes.values.size() < 2 || settings.trees < 1 || settings.trees > sizes.values.back())
+    return grow(settings.trees);
+  constexpr std::size_t most_per_row = 64;  // bytes: two nodes and a leaf
+  const std::size_t most_per_tree = sizeof(Tree) + most_per_row * to_size(data.rows() + data.x.cols());
+  const auto largest = shared.get_if_fits(sizes.key, most_per_tree * to_size(sizes.values.back()),
+                                          [&] { return grow(sizes.values.back()); });
+  if (!largest) return grow(settings.trees);
+  return {first_trees(largest->trees, settings.trees), largest->classes};
+}
+
+// A column for each class, or one if there are none.
+inline Eigen::MatrixXd mean_tree_outputs(const std::vector<Tree>& trees, std::size_t classes,
+                                         const Eigen::MatrixXd& x) {
+  check_query("trees", x, std::ssize(trees.front().gains()), Cells::compared);
+  Eigen::MatrixXd sums = zeros(x.rows(), std::max<Eigen::Index>(1, to_index(classes)));
+  for (const Tree& tree : trees) {
+    tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) {
+      for (const Tree::Output& output : tree.outputs(leaf)) sums(row, output.index) += output.value;
+    });
+  }
+  sums /= to_double(trees.size());
+  return sums;
+}
+
+inline Eigen::VectorXd impurity_importances(const std::vector<Tree>& trees) {
+  const auto shares = [](const Eigen::VectorXd& amounts) -> Eigen::VectorXd {
+    return amounts / (amounts.sum() > 0 ? amounts.sum() : 1);
+  };
+  Eigen::VectorXd total = Eigen::VectorXd::Zero(std::ssize(trees.front().gains()));
+  for (const Tree& tree : trees) total += shares(Eigen::VectorXd::Map(tree.gains().data(), total.size()));
+  return shares(total);
+}
+
+}  // namespace detail
 
 // The mean of one tree or many.
 template <TaskKind Kind>
 class ForestModel : public detail::AveragingModel<ForestModel<Kind>, Kind> {
-  using Vector = Later<Eigen::VectorXd, ForestModel>;
-  using Matrix = Later<Eigen::MatrixXd, ForestModel>;
-
  public:
-  ForestModel(std::vector<Tree> trees, std::vector<double> classes)
-      : Base(std::move(classes)), trees_(std::move(trees)) {}
+  explicit ForestModel(detail::GrownForest grown) : Base(std::move(grown.classes)), trees_(std::move(grown.trees)) {}
 
   const std::vector<Tree>& trees() const { return trees_; }
 
-  // The forest of the first so many trees.
+  // The forest of the first `count` trees.
   ForestModel first(int count) const {
-    detail::require(count >= 1 && count <= std::ssize(trees_), "forest: cannot take {} of its {} trees", count,
-                    trees_.size());
-    ForestModel fewer({trees_.begin(), trees_.begin() + count}, this->classes_);
+    ForestModel fewer(detail::GrownForest{detail::first_trees(trees_, count), this->classes_});
     fewer.layout = this->layout;
     return fewer;
   }
 
-  std::size_t bytes() const {
-    std::size_t total = 0;
-    for (const Tree& tree : trees_) total += tree.bytes();
-    return total;
-  }
+  std::size_t bytes() const { return detail::bytes_of_trees(trees_); }
 
-  // Each column's share of the impurity removed, averaged over the trees. All 0 if no tree has a split.
-  Vector importances() const {
-    const auto shares = [](const Vector& amounts) -> Vector {
-      return amounts / (amounts.sum() > 0 ? amounts.sum() : 1);
-    };
-    Vector total = Vector::Zero(columns());
-    for (const Tree& tree : trees_) total += shares(Vector::Map(tree.gains().data(), columns()));
-    return shares(total);
-  }
+  // The mean decrease in impurity: each column's share of it, averaged over the trees. All 0 if no tree has a split.
+  Eigen::VectorXd importances() const { return detail::impurity_importances(trees_); }
 
  private:
   using Base = detail::AveragingModel<ForestModel, Kind>;
   friend Base;
 
-  Eigen::Index columns() const { return std::ssize(trees_.front().gains()); }
-
-  Matrix mean_outputs(const Matrix& x) const {
-    detail::check_query("trees", x, columns(), detail::Cells::compared);
-    Matrix sums = this->zero_outputs(x.rows());
-    for (const Tree& tree : trees_) {
-      tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) {
-        for (const Tree::Output& output : tree.outputs(leaf)) sums(row, output.index) += output.value;
-      });
-    }
-    sums /= detail::to_double(trees_.size());
-    return sums;
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
+    return detail::mean_tree_outputs(trees_, this->classes_.size(), x);
   }
 
   std::vector<Tree> trees_;
 };
 
+// A random forest (Breiman 2001) with the best thresholds, and extra trees with random ones.
 template <TaskKind Kind, Thresholds Cuts>
 struct Forest {
   static constexpr TaskKind task = Kind;
@@ -94,51 +170,19 @@ struct Forest {
   std::uint64_t seed = 0;
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    return grow(trees, x, y, weights, nullptr);
+    return Model(detail::grow_forest(settings(), x, y, weights));
   }
 
-  // On a grid, the largest of the forests that differ only in size is grown once, and the others are its first trees.
   Model fit(const Dataset& data, SharedWork& shared) const {
-    const auto grown = [&](int count) { return grow(count, data.x, data.y, data.weights, &shared); };
-    const GridLine<int> line = shared.line_through(*this, &Forest::trees);
-    if (line.values.size() < 2 || trees < 1 || trees > line.values.back()) return grown(trees);
-    constexpr std::size_t most_per_row = 64;  // two nodes and a leaf
-    const std::size_t most_per_tree = sizeof(Tree) + most_per_row * detail::to_size(data.rows() + data.x.cols());
-    const auto largest = shared.get_if_fits(line.key, most_per_tree * detail::to_size(line.values.back()),
-                                            [&] { return grown(line.values.back()); });
-    return largest ? largest->first(trees) : grown(trees);
+    return Model(detail::grow_forest_on_grid(settings(), shared.line_through(*this, &Forest::trees), data, shared));
   }
 
   bool operator==(const Forest&) const = default;
 
  private:
-  Model grow(int count, const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights,
-             SharedWork* shared) const {
-    detail::check_at_least("forest", "trees", count, 1);
-    detail::check_targets(x.rows(), y, weights);
-    TreeRules rules{max_depth, max_features, min_samples_split, min_samples_leaf, criterion, Cuts};
-    if (Kind == TaskKind::classification && !max_features) {
-      rules.max_features = static_cast<int>(std::sqrt(detail::to_double(x.cols())));
-    }
-    std::vector<double> classes = detail::classes_for(Kind, y);
-    const TreeBuilder builder(x, classes.empty() ? y : detail::class_indices(classes, y), rules, classes.size(),
-                              shared);
-    std::vector<Tree> grown;
-    for (std::uint64_t number = 0; number < detail::to_size(count); ++number) {
-      Rng rng(seed, number);  // so a small forest is the start of a larger one
-      grown.push_back(builder.grow(rng, bootstrap ? resample(x.rows(), weights, rng) : weights));
-    }
-    return {std::move(grown), std::move(classes)};
-  }
-
-  // Draws among the rows that have weight, so that a row of weight 0 is the same as none.
-  static Eigen::VectorXd resample(Eigen::Index rows, Later<Eigen::VectorXd, Forest> weights, Rng& rng) {
-    if (weights.size() == 0) return bootstrap_counts(rows, rng);
-    const Eigen::VectorXd counts = bootstrap_counts((weights.array() > 0).count(), rng);
-    for (Eigen::Index row = 0, drawn = 0; row < rows; ++row) {
-      if (weights[row] > 0) weights[row] *= counts[drawn++];
-    }
-    return weights;
+  detail::ForestSettings settings() const {
+    return {
+        Kind, trees, {max_depth, max_features, min_samples_split, min_samples_leaf, criterion, Cuts}, bootstrap, seed};
   }
 };
 
@@ -155,20 +199,20 @@ struct DecisionTree {
   std::uint64_t seed = 0;
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    return lone_tree(x.cols()).fit(x, y, weights);
+    return Model(detail::grow_forest(settings(x.cols()), x, y, weights));
   }
 
-  Model fit(const Dataset& data, SharedWork& shared) const { return lone_tree(data.x.cols()).fit(data, shared); }
+  Model fit(const Dataset& data, SharedWork& shared) const {
+    return Model(detail::grow_forest(settings(data.x.cols()), data.x, data.y, data.weights, &shared));
+  }
 
  private:
-  Forest<Kind, Thresholds::best> lone_tree(Eigen::Index columns) const {
-    return {.trees = 1,
-            .max_depth = max_depth,
-            .max_features = max_features.value_or(static_cast<int>(columns)),
-            .min_samples_split = min_samples_split,
-            .min_samples_leaf = min_samples_leaf,
+  detail::ForestSettings settings(Eigen::Index columns) const {
+    const int tried = max_features.value_or(static_cast<int>(columns));
+    return {.task = Kind,
+            .trees = 1,
+            .rules = {max_depth, tried, min_samples_split, min_samples_leaf, criterion},
             .bootstrap = false,
-            .criterion = criterion,
             .seed = seed};
   }
 };

@@ -1,3 +1,4 @@
+// Keeps the k nearest of the candidates that a search offers.
 #pragma once
 
 #include <algorithm>
@@ -6,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
@@ -21,23 +21,22 @@ struct Neighbor {
   }
 };
 
-// Quicksort, or with `wanted` only as much of it as puts that item in its place. The standard library's versions
-// branch on each comparison, and half of those branches are mispredicted.
-template <class = OnUse>
-void order_neighbors(Neighbor* first, Neighbor* last, const Neighbor* wanted, int rounds_left = 64) {
+// Quicksort, or with `wanted` quickselect, on a branchless Lomuto partition. std::sort and std::nth_element branch on
+// each comparison, and half of those branches are mispredicted.
+inline void order_neighbors(Neighbor* first, Neighbor* last, const Neighbor* wanted, int depth_left = 64) {
   while (last - first > 1) {
-    if (--rounds_left == 0) return std::sort(first, last);
+    if (--depth_left == 0) return std::sort(first, last);
     std::swap(first[(last - first) / 2], last[-1]);
     const Neighbor pivot = last[-1];
     Neighbor* middle = first;
     for (Neighbor* next = first; next != last - 1; ++next) {
       const bool nearer = *next < pivot;
-      std::swap(next->squared_distance, middle->squared_distance);  // a whole item would stall on these narrow stores
+      std::swap(next->squared_distance, middle->squared_distance);  // by field, to avoid store-forwarding stalls
       std::swap(next->row, middle->row);
       middle += nearer;
     }
     std::swap(*middle, last[-1]);
-    if (wanted == nullptr) order_neighbors(first, middle, nullptr, rounds_left);
+    if (wanted == nullptr) order_neighbors(first, middle, nullptr, depth_left);
     if (wanted == middle) return;
     if (wanted != nullptr && wanted < middle) {
       last = middle;
@@ -57,10 +56,9 @@ class NearestSoFar {
     bound_ = {huge, 0};
   }
 
-  // Nothing farther than this can matter.
+  // The squared distance beyond which no candidate is kept.
   double reach() const { return bound_.squared_distance; }
 
-  template <class = OnUse>
   void offer(const Neighbor& candidate) {
     if (kept_.size() >= count_ && !(candidate < bound_)) return;
     kept_.push_back(candidate);
@@ -68,7 +66,6 @@ class NearestSoFar {
     if (kept_.size() == count_ || kept_.size() > count_ + count_ / 2) trim();
   }
 
-  template <class = OnUse>
   std::span<const Neighbor> nearest_first() {
     trim();
     order_neighbors(kept_.data(), kept_.data() + count_, nullptr);
@@ -76,7 +73,6 @@ class NearestSoFar {
   }
 
  private:
-  template <class = OnUse>
   void trim() {
     order_neighbors(kept_.data(), kept_.data() + kept_.size(), &kept_[count_ - 1]);
     kept_.resize(count_);

@@ -10,19 +10,21 @@
 
 namespace hone::detail {
 
-template <class Matrix = Eigen::MatrixXd>
 class NeighborIndex {
  public:
-  explicit NeighborIndex(const Matrix& x) : method_(x.cols() <= 10 ? Method(KdTree(x)) : Method(ScreenedScan(x))) {}
+  explicit NeighborIndex(const Eigen::MatrixXd& x)
+      : method_(x.cols() <= most_tree_columns ? Method(KdTree(x)) : Method(ScreenedScan(x))) {}
 
   // Calls visit(query row, its `count` neighbours with the nearest first).
   template <class Visit>
-  void for_each_query(const Matrix& queries, std::size_t count, Visit visit) const {
+  void for_each_query(const Eigen::MatrixXd& queries, std::size_t count, Visit visit) const {
     std::visit([&](const auto& method) { method.for_each_query(queries, count, visit); }, method_);
   }
 
  private:
-  using Method = std::variant<KdTree<Matrix>, ScreenedScan<Matrix>>;
+  static constexpr Eigen::Index most_tree_columns = 10;
+
+  using Method = std::variant<KdTree, ScreenedScan>;
   Method method_;
 };
 

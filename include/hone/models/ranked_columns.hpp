@@ -1,4 +1,4 @@
-// Columns are sorted once. After that, every node of every tree sorts small integers, in linear time.
+// Replaces values by their ranks once, so that every node of every tree can sort small integers in linear time.
 #pragma once
 
 #include <cstddef>
@@ -6,20 +6,18 @@
 #include <span>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/sorting.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-// For each cell, the place of its value among the distinct values of its column.
+// For each cell, its dense rank: the number of distinct lower values in its column.
 class RankedColumns {
  public:
   static constexpr std::uint32_t missing = ~std::uint32_t{0};
   static constexpr std::uint32_t few = 64;
 
-  template <class = OnUse>
   explicit RankedColumns(const Eigen::MatrixXd& x) : rows_(to_size(x.rows())), ranks_(to_size(x.size()), missing) {
     std::vector<Cell> cells;
     std::vector<Cell> spare(rows_);

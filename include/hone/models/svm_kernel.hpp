@@ -1,4 +1,4 @@
-// Kernel values, from dot products.
+// The kernel matrix of a support vector machine: its values, and the caches that hold them.
 #pragma once
 
 #include <algorithm>
@@ -6,27 +6,18 @@
 #include <cstddef>
 #include <list>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/linalg/eigen.hpp>
-#include <hone/linalg/pack.hpp>
-#include <hone/linalg/products.hpp>
+#include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/dot_table.hpp>
+#include <hone/models/svm_settings.hpp>
 #include <hone/support/numeric.hpp>
 
-namespace hone {
-
-enum class SvmKernel { linear, rbf, polynomial };
-
-constexpr std::string_view to_string(SvmKernel kernel) {
-  return kernel == SvmKernel::linear ? "linear" : kernel == SvmKernel::rbf ? "rbf" : "polynomial";
-}
-
-namespace detail {
+namespace hone::detail {
 
 struct KernelFormula {
   SvmKernel kind = SvmKernel::rbf;
@@ -34,66 +25,73 @@ struct KernelFormula {
   int degree = 3;
   double coef0 = 0;
 
-  // Turns the dot products of many points with one into kernel values. The norms are squared.
-  template <class Scalar>
-  void apply(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
+  // Turns the dot products of many points with one other into kernel values. The norms are squared.
+  void apply(std::span<double> values, const double* norms, double other_norm) const {
     if (kind == SvmKernel::rbf) {
-      gaussians(values, norms, other_norm);
+      apply_rbf(values, norms, other_norm);
     } else if (kind == SvmKernel::polynomial) {
-      auto powers = Eigen::ArrayX<Scalar>::Map(values.data(), std::ssize(values));
-      const Eigen::ArrayX<Scalar> base = gamma * powers + coef0;
+      auto powers = Eigen::ArrayXd::Map(values.data(), std::ssize(values));
+      const Eigen::ArrayXd base = gamma * powers + coef0;
       powers = base;
       for (int power = 1; power < degree; ++power) powers *= base;
     }
   }
 
-  template <class Array>
-  Array diagonal(Array norms) const {
-    if (kind == SvmKernel::rbf) return Array::Ones(norms.size());
-    apply<typename Array::Scalar>({norms.data(), to_size(norms.size())}, norms.data(), 0);
+  // k(a, a), for points with these squared norms.
+  Eigen::ArrayXd diagonal(Eigen::ArrayXd norms) const {
+    if (kind == SvmKernel::rbf) return Eigen::ArrayXd::Ones(norms.size());
+    apply({norms.data(), to_size(norms.size())}, norms.data(), 0);
     return norms;
   }
 
  private:
-  // Every value goes through a whole pack, so that it is the same to the last bit wherever it stands.
-  template <class Scalar>
-  [[gnu::flatten]] void gaussians(std::span<Scalar> values, const Scalar* norms, Scalar other_norm) const {
-    using Lanes = Pack<Scalar>;
-    const auto converted = [other_norm, factor = gamma](const Scalar* dots, const Scalar* own_norms) {
-      constexpr double negligible = -200;  // any lower, and products of kernel values turn subnormal and slow
-      const Lanes closeness = 2 * Lanes::load(dots) - (Lanes::load(own_norms) + other_norm);
-      return (closeness * factor).min(0).max(negligible).exp();
+  static constexpr std::size_t run = 8;
+  using Run = Eigen::Array<double, run, 1>;
+
+  // exp(x) = exp(x / 128)^128, with a Taylor series for the inner one. From -200 to 0 the error is below 3e-14.
+  // Eigen's exp, which handles every case, takes 2.4 times as long.
+  static Run exp_of_negative(const Run& exponents) {
+    const Run x = exponents * (1.0 / 128);
+    const Run series =
+        1 + x * (1 + x * (0.5 + x * (1.0 / 6 + x * (1.0 / 24 + x * (1.0 / 120 + x * (1.0 / 720 + x * (1.0 / 5040)))))));
+    return series.square().square().square().square().square().square().square();
+  }
+
+  // exp(-gamma |a - b|²). Every value is computed in a whole run, so its bits do not depend on its position.
+  // Flattened to keep the runs in registers.
+  [[gnu::flatten]] void apply_rbf(std::span<double> values, const double* norms, double other_norm) const {
+    const auto rbf = [other_norm, factor = gamma](const double* dots, const double* own_norms) {
+      constexpr double least_exponent = -200;  // any lower, and products of kernel values turn subnormal and slow
+      return exp_of_negative(
+          ((2 * Run::Map(dots) - (Run::Map(own_norms) + other_norm)) * factor).min(0.0).max(least_exponent));
     };
-    if (values.size() < Lanes::size) {
-      Scalar padded[2][Lanes::size] = {};
+    if (values.size() < run) {
+      double padded[2][run] = {};
       std::copy_n(values.data(), values.size(), padded[0]);
       std::copy_n(norms, values.size(), padded[1]);
-      converted(padded[0], padded[1]).store(padded[0]);
-      std::copy_n(padded[0], values.size(), values.data());
+      std::copy_n(rbf(padded[0], padded[1]).data(), values.size(), values.data());
       return;
     }
-    const std::size_t last = values.size() - Lanes::size;
-    const Lanes ending = converted(&values[last], norms + last);  // first, as it may overlap the pack before it
-    for (std::size_t i = 0; i < last; i += Lanes::size) converted(&values[i], norms + i).store(&values[i]);
-    ending.store(&values[last]);
+    const std::size_t last = values.size() - run;
+    const Run ending = rbf(&values[last], norms + last);  // first, as it may overlap the run before it
+    for (std::size_t i = 0; i < last; i += run) Run::Map(&values[i]) = rbf(&values[i], norms + i);
+    Run::Map(&values[last]) = ending;
   }
 };
 
-template <class Matrix = Eigen::MatrixXd>
 struct SvmPoints {
   SvmPoints() = default;
-  explicit SvmPoints(Matrix columns) : coordinates(std::move(columns)), norms(coordinates.colwise().squaredNorm()) {}
+  explicit SvmPoints(Eigen::MatrixXd columns)
+      : coordinates(std::move(columns)), norms(coordinates.colwise().squaredNorm()) {}
 
-  Matrix coordinates;    // a point in each column
-  Eigen::ArrayXd norms;  // squared
+  Eigen::MatrixXd coordinates;  // a point in each column
+  Eigen::ArrayXd norms;         // squared
 };
 
-// The rows of a kernel matrix: a view of some points. Their dot products come from `table` if there is one.
-template <class Matrix = Eigen::MatrixXd>
+// The chosen points, as the rows of a kernel matrix. Their dot products come from `table` if there is one.
 class KernelPoints {
  public:
-  KernelPoints(const KernelFormula& formula, const SvmPoints<Matrix>& all, Rows chosen,
-               const DotTable<Matrix>* table = nullptr)
+  KernelPoints(const KernelFormula& formula, const SvmPoints& all, Rows chosen, const DotTable* table = nullptr)
       : formula_(formula), all_(&all), ids_(std::move(chosen)), norms_(take_rows(all.norms, ids_)), table_(table) {
     if (table == nullptr) {
       panels_ = DotPanels<double>(all.coordinates, ids_);
@@ -112,15 +110,15 @@ class KernelPoints {
   Eigen::ArrayXd diagonal() const { return formula_.diagonal(norms_); }
   KernelPoints subset(std::span<const Eigen::Index> chosen) const { return {formula_, *all_, ids_of(chosen), table_}; }
 
-  // From places among these points to places among all.
+  // Turns indices among the chosen points into indices among all.
   Rows ids_of(std::span<const Eigen::Index> chosen) const {
     Rows ids(chosen.begin(), chosen.end());
     for (Eigen::Index& id : ids) id = ids_[to_size(id)];
     return ids;
   }
 
-  // A column for each chosen one of `others`, which may differ from the viewed points only if there is no table.
-  void fill(Eigen::Ref<Matrix> values, const SvmPoints<Matrix>& others, std::span<const Eigen::Index> chosen,
+  // values(i, j) = k(point first_row + i, point chosen[j] of `others`). With a table, `others` must be its points.
+  void fill(Eigen::Ref<Eigen::MatrixXd> values, const SvmPoints& others, std::span<const Eigen::Index> chosen,
             Eigen::Index first_row = 0) const {
     if (table_ == nullptr) panels_.multiply(first_row, others.coordinates, chosen, values);
     for (Eigen::Index column = 0; column < values.cols(); ++column) {
@@ -132,12 +130,12 @@ class KernelPoints {
   }
 
   // The same, for columns of these points themselves, from `first` on.
-  void fill(const Eigen::Ref<Matrix>& values, Eigen::Index first) const {
+  void fill(const Eigen::Ref<Eigen::MatrixXd>& values, Eigen::Index first) const {
     fill(values, *all_, std::span(ids_).subspan(to_size(first)));
   }
 
-  Matrix columns(std::span<const Eigen::Index> ids) const {
-    Matrix values(size(), ids.size());
+  Eigen::MatrixXd columns(std::span<const Eigen::Index> ids) const {
+    Eigen::MatrixXd values(size(), ids.size());
     fill(values, *all_, ids);
     return values;
   }
@@ -148,7 +146,7 @@ class KernelPoints {
     constexpr Eigen::Index height = 384;
     constexpr Eigen::Index batch = 8;
     static_assert(height % DotPanels<double>::width == 0);
-    Matrix values(height, batch);
+    Eigen::MatrixXd values(height, batch);
     for (Eigen::Index row = 0; row < size(); row += height) {
       const Eigen::Index rows = std::min(height, size() - row);
       for (Eigen::Index first = 0; first < std::ssize(ids); first += batch) {
@@ -162,7 +160,7 @@ class KernelPoints {
   }
 
  private:
-  // Rows that are neighbours in the table too, as those of a class are.
+  // Consecutive rows that are consecutive in the table too, as those of one class are.
   struct Run {
     Eigen::Index row;
     Eigen::Index place;
@@ -180,29 +178,29 @@ class KernelPoints {
     }
   }
 
+  // A linear kernel lets the points be summed first.
   void add_linear_columns(std::span<const Eigen::Index> ids, std::span<const double> factors,
                           Eigen::ArrayXd& sums) const {
-    Matrix direction = Matrix::Zero(dimensions(), 1);
+    Eigen::MatrixXd direction = Eigen::MatrixXd::Zero(dimensions(), 1);
     for (std::size_t i = 0; i < ids.size(); ++i) direction.col(0) += factors[i] * all_->coordinates.col(ids[i]);
-    Matrix products(size(), direction.cols());
+    Eigen::MatrixXd products(size(), direction.cols());
     panels_.multiply(0, direction, row_range(0, direction.cols()), products);
     sums += products.col(0).array();
   }
 
   KernelFormula formula_;
-  const SvmPoints<Matrix>* all_;
+  const SvmPoints* all_;
   Rows ids_;
   Eigen::ArrayXd norms_;
-  const DotTable<Matrix>* table_;
+  const DotTable* table_;
   std::vector<Run> runs_;
   DotPanels<double> panels_;
 };
 
 // The kernel matrix of a few hundred points. A column is computed on first use.
-template <class Matrix = Eigen::MatrixXd>
 class LazyKernelMatrix {
  public:
-  explicit LazyKernelMatrix(const KernelPoints<Matrix>& points)
+  explicit LazyKernelMatrix(const KernelPoints& points)
       : points_(&points),
         values_((points.size() + line - 1) / line * line, points.size()),
         known_(to_size(points.size())) {}
@@ -210,8 +208,9 @@ class LazyKernelMatrix {
   auto operator()(Eigen::Index point) {
     const Eigen::Index size = points_->size();
     if (!known_[to_size(point)]) {
-      // On wide data, four columns cost little more than one.
-      const Eigen::Index together = points_->dimensions() < 128 ? 1 : 4;
+      // On wide data, reading the points dominates, so four columns cost little more than one.
+      constexpr Eigen::Index wide = 128;
+      const Eigen::Index together = points_->dimensions() < wide ? 1 : 4;
       const Eigen::Index first = point - point % together;
       const Eigen::Index count = std::min(together, size - first);
       points_->fill(values_.block(0, first, size, count), first);
@@ -221,18 +220,17 @@ class LazyKernelMatrix {
   }
 
  private:
-  static constexpr Eigen::Index line = 8;  // keeps the columns aligned
+  static constexpr Eigen::Index line = 8;  // doubles in a cache line, to which each column is padded
 
-  const KernelPoints<Matrix>* points_;
-  Matrix values_;
+  const KernelPoints* points_;
+  Eigen::MatrixXd values_;
   std::vector<bool> known_;
 };
 
-// Columns of a large kernel matrix. The most recently used are kept, up to a number of bytes.
-template <class Matrix = Eigen::MatrixXd>
+// A least-recently-used cache of the columns of a large kernel matrix.
 class KernelCache {
  public:
-  KernelCache(const KernelPoints<Matrix>& points, std::size_t bytes)
+  KernelCache(const KernelPoints& points, std::size_t bytes)
       : points_(&points),
         capacity_(bytes / (sizeof(double) * to_size(points.size()))),
         places_(to_size(points.size()), recent_.end()) {}
@@ -241,8 +239,9 @@ class KernelCache {
 
   // Subtracts factors[i] times column i from `sums`, for each of the chosen i.
   void subtract_columns(std::span<const Eigen::Index> chosen, const Eigen::ArrayXd& factors, Eigen::ArrayXd& sums) {
-    constexpr Eigen::Index quicker_to_compute = DotPanels<double>::width;  // than to keep and fetch from memory
-    if (points_->is_linear() || points_->dimensions() <= quicker_to_compute) {
+    // With so few dimensions, computing a column is quicker than fetching it from memory.
+    constexpr Eigen::Index few_dimensions = DotPanels<double>::width;
+    if (points_->is_linear() || points_->dimensions() <= few_dimensions) {
       const Eigen::ArrayXd negated = -take_rows(factors, chosen);
       return points_->add_columns(points_->ids_of(chosen), {negated.data(), chosen.size()}, sums);
     }
@@ -253,7 +252,7 @@ class KernelCache {
       for (const Eigen::Index point : batch) {
         if (places_[to_size(point)] == recent_.end()) absent.push_back(point);
       }
-      const Matrix fresh = points_->columns(points_->ids_of(absent));
+      const Eigen::MatrixXd fresh = points_->columns(points_->ids_of(absent));
       Eigen::Index next_fresh = 0;
       for (const Eigen::Index point : batch) {
         if (const auto place = places_[to_size(point)]; place != recent_.end()) {
@@ -287,11 +286,10 @@ class KernelCache {
     return recent_.front().values;
   }
 
-  const KernelPoints<Matrix>* points_;
+  const KernelPoints* points_;
   std::size_t capacity_;
   std::list<Entry> recent_;
   std::vector<typename std::list<Entry>::iterator> places_;
 };
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

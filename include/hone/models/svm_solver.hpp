@@ -12,30 +12,30 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/linalg/eigen.hpp>
+#include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/svm_kernel.hpp>
-#include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-template <class Array = Eigen::ArrayXd>
+// The dual problem, and the current point in it.
 struct SvmDual {
-  static constexpr double blocked = 1e150;  // outweighs any slope, and can still be squared
+  static constexpr double blocked = 1e150;  // the slope beyond a bound: it outweighs any other, and can be squared
 
-  Array low;
-  Array high;
+  Eigen::ArrayXd low;
+  Eigen::ArrayXd high;
   double epsilon;
-  Array coefficients;
-  Array residuals;  // y - Kb
+  Eigen::ArrayXd coefficients;
+  Eigen::ArrayXd residuals;  // y - Kb
 
   // Added to the residuals, these give the objective's slope on either side of each coefficient.
-  Array above = Array(low.size());
-  Array below = Array(low.size());
+  Eigen::ArrayXd above = Eigen::ArrayXd(low.size());
+  Eigen::ArrayXd below = Eigen::ArrayXd(low.size());
 
-  static SvmDual at(Array low, Array high, double epsilon, Array coefficients, Array residuals) {
+  static SvmDual at(Eigen::ArrayXd low, Eigen::ArrayXd high, double epsilon, Eigen::ArrayXd coefficients,
+                    Eigen::ArrayXd residuals) {
     SvmDual dual{std::move(low), std::move(high), epsilon, std::move(coefficients), std::move(residuals)};
     for (Eigen::Index i = 0; i < dual.size(); ++i) dual.set(i, dual.coefficients[i]);
     return dual;
@@ -54,12 +54,15 @@ struct SvmDual {
     below[i] = value <= low[i] ? blocked : value > 0 ? -epsilon : epsilon;
   }
 
-  // Moves from 0 to the best multiple of an earlier solution, whose bounds were `growth` times as narrow.
-  void start_along(const Array& earlier, const Array& earlier_residuals, double growth) {
-    const Array fitted = residuals - earlier_residuals;
+  // Moves from 0 to the best multiple of an earlier solution. The bounds have since been multiplied by `growth`.
+  void warm_start(const Eigen::ArrayXd& earlier, const Eigen::ArrayXd& earlier_residuals, double growth) {
+    const Eigen::ArrayXd fitted = residuals - earlier_residuals;
     const double curvature = (earlier * fitted).sum();
     const double slope = (earlier * residuals).sum() - epsilon * earlier.abs().sum();
-    const double factor = slope >= growth * curvature ? growth : slope > 1.01 * curvature ? slope / curvature : 1;
+    constexpr double least_factor = 1.01;  // a smaller one is not worth taking coefficients off 0 or their bounds
+    const double factor = slope >= growth * curvature        ? growth
+                          : slope > least_factor * curvature ? slope / curvature
+                                                             : 1;
     residuals -= factor * fitted;
     for (Eigen::Index i = 0; i < size(); ++i) {
       constexpr double rounding = 1 - 1e-14;
@@ -68,11 +71,11 @@ struct SvmDual {
     }
   }
 
-  // Positive while raising one coefficient and lowering another still pays.
+  // The violation of the optimality (KKT) conditions by the maximal violating pair.
   double gap() const { return (residuals + above).maxCoeff() - (residuals + below).minCoeff(); }
 
-  // The coefficients that are part of some such pair.
-  Rows unsettled() const {
+  // The coefficients that are part of some violating pair.
+  Rows violators() const {
     const double highest = (residuals + above).maxCoeff();
     const double lowest = (residuals + below).minCoeff();
     Rows rows;
@@ -100,15 +103,10 @@ struct SvmLimits {
   std::size_t cache_bytes;
 };
 
-template <class Matrix = Eigen::MatrixXd>
 class SvmSolver {
-  using Array = Later<Eigen::ArrayXd, Matrix>;
-
  public:
-  using Dual = SvmDual<Array>;
-
   // Improves `dual` from wherever it stands. Returns whether it met the tolerance.
-  static bool solve(const KernelPoints<Matrix>& points, Dual& dual, const SvmLimits& limits) {
+  static bool solve(const KernelPoints& points, SvmDual& dual, const SvmLimits& limits) {
     std::int64_t steps_left = limits.max_iterations;
     return solve(points, dual, limits.tolerance, limits.cache_bytes, steps_left);
   }
@@ -116,25 +114,33 @@ class SvmSolver {
  private:
   static constexpr std::int64_t working_size = 256;
 
-  static bool solve(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::size_t cache_bytes,
-                    std::int64_t& steps_left) {
-    if (dual.size() <= 2 * working_size) return optimise(points, dual, tolerance, steps_left);
+  // A subproblem is not worth solving closely while the rest is far from optimal. It ends when it has divided the gap
+  // by these, or taken so many steps for each of its points.
+  static constexpr double working_set_reduction = 10;
+  static constexpr double shrunk_reduction = 30;
+  static constexpr std::int64_t steps_per_point = 50;
 
-    KernelCache<Matrix> cache(points, cache_bytes / 2);  // the other half is for the problems within this one
-    Array changes(dual.size());
+  static bool solve(const KernelPoints& points, SvmDual& dual, double tolerance, std::size_t cache_bytes,
+                    std::int64_t& steps_left) {
+    if (dual.size() <= 2 * working_size) return run_smo(points, dual, tolerance, steps_left);
+
+    KernelCache cache(points, cache_bytes / 2);  // the other half is for the subproblems
+    Eigen::ArrayXd changes(dual.size());
     Rows working;
     while (steps_left > 0) {
       const double gap = dual.gap();
       if (gap < tolerance) return true;
-      // Once most coefficients have settled, the rest are a smaller problem, and the settled hear only of its result.
-      Rows rows = dual.unsettled();
+      // Shrinking: once most coefficients violate nothing, the rest are solved alone, and all residuals updated after.
+      Rows rows = dual.violators();
       const bool shrinks = std::ssize(rows) <= dual.size() / 2;
       if (!shrinks) rows = working = next_working_set(dual, working);
-      Dual part = dual.subset(rows);
-      // A part is not worth solving closely while the rest is far off.
-      const std::int64_t allowed = std::min(steps_left, 50 * std::max(working_size, part.size()));
+      SvmDual part = dual.subset(rows);
+
+      const std::int64_t allowed = std::min(steps_left, steps_per_point * std::max(working_size, part.size()));
       std::int64_t unused = allowed;
-      solve(points.subset(rows), part, std::max(tolerance / 2, gap / (shrinks ? 30 : 10)), cache_bytes / 2, unused);
+      solve(points.subset(rows), part,
+            std::max(tolerance / 2, gap / (shrinks ? shrunk_reduction : working_set_reduction)), cache_bytes / 2,
+            unused);
       steps_left -= std::max<std::int64_t>(1, allowed - unused);
 
       Rows changed;
@@ -149,26 +155,27 @@ class SvmSolver {
     return false;
   }
 
-  static bool optimise(const KernelPoints<Matrix>& points, Dual& dual, double tolerance, std::int64_t& steps_left) {
+  // Each step raises coefficient `up` and lowers coefficient `down` by the same amount.
+  static bool run_smo(const KernelPoints& points, SvmDual& dual, double tolerance, std::int64_t& steps_left) {
     constexpr double least_curvature = 1e-12;
-    const Array diagonal = points.diagonal();
-    LazyKernelMatrix<Matrix> column(points);
+    const Eigen::ArrayXd diagonal = points.diagonal();
+    LazyKernelMatrix column(points);
 
     for (; steps_left > 0; --steps_left) {
       const Eigen::Index up = argmax(dual.residuals + dual.above);
       const double slope = dual.residuals[up] + dual.above[up];
-      const auto advantages = slope - dual.residuals - dual.below;
+      const auto violations = slope - dual.residuals - dual.below;
       const auto up_column = column(up);
       const auto curvatures = (diagonal + diagonal[up] - 2 * up_column).max(least_curvature);
-      const Eigen::Index down = argmax(advantages.max(0.0).square() / curvatures);
-      if (advantages[down] < tolerance && advantages.maxCoeff() < tolerance) return true;
+      const Eigen::Index down = argmax(violations.max(0.0).square() / curvatures);
+      if (violations[down] < tolerance && violations.maxCoeff() < tolerance) return true;
 
       // A step stops at a bound, and at 0, where the slope changes.
       const double from_up = dual.coefficients[up];
       const double from_down = dual.coefficients[down];
       const double ceiling = from_up < 0 ? 0 : dual.high[up];
       const double floor = from_down > 0 ? 0 : dual.low[down];
-      const double step = std::min({advantages[down] / curvatures[down], ceiling - from_up, from_down - floor});
+      const double step = std::min({violations[down] / curvatures[down], ceiling - from_up, from_down - floor});
       dual.set(up, step == ceiling - from_up ? ceiling : from_up + step);
       dual.set(down, step == from_down - floor ? floor : from_down - step);
       dual.residuals -= step * (up_column - column(down));
@@ -176,8 +183,8 @@ class SvmSolver {
     return false;
   }
 
-  // The coefficients most eager to rise and to fall, then the newer of the last set, which stops zigzagging.
-  static Rows next_working_set(const Dual& dual, const Rows& last) {
+  // Half are the worst violators in either direction. The rest come from the last set, which prevents zigzagging.
+  static Rows next_working_set(const SvmDual& dual, const Rows& last) {
     Rows working;
     std::vector<bool> taken(to_size(dual.size()));
     const auto take = [&](Eigen::Index row) {
@@ -185,7 +192,7 @@ class SvmSolver {
       taken[to_size(row)] = true;
       working.push_back(row);
     };
-    const auto take_lowest = [&](const Array& keys) {
+    const auto take_lowest = [&](const Eigen::ArrayXd& keys) {
       std::vector<std::pair<double, Eigen::Index>> order(to_size(keys.size()));
       for (Eigen::Index row = 0; row < keys.size(); ++row) order[to_size(row)] = {keys[row], row};
       const auto end = order.begin() + working_size / 4;

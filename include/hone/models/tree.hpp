@@ -11,6 +11,9 @@
 #include <hone/support/numeric.hpp>
 
 namespace hone {
+namespace detail {
+class TreeGrower;
+}
 
 class Tree {
  public:
@@ -29,7 +32,7 @@ class Tree {
   }
 
   // Calls visit(row, its leaf) for each row of a matrix. A batch of rows descends a level at a time, so that their
-  // waits for memory overlap.
+  // cache misses overlap.
   template <class Matrix, class Visit>
   void for_each_leaf(const Matrix& x, Visit visit) const {
     constexpr std::uint32_t batch = 128;
@@ -76,7 +79,7 @@ class Tree {
   }
 
  private:
-  friend class TreeBuilder;
+  friend class detail::TreeGrower;
   Tree() = default;
 
   struct Node {

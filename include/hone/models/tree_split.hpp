@@ -1,4 +1,4 @@
-// Finds where to cut one node of a tree on one column.
+// Finds the best split of one node of a decision tree.
 #pragma once
 
 #include <algorithm>
@@ -9,24 +9,16 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/sorting.hpp>
 #include <hone/models/ranked_columns.hpp>
+#include <hone/models/tree_rules.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>
 
-namespace hone {
-
-// Regression always uses the squared error, which on one-hot labels is Gini's impurity.
-enum class Criterion { gini, entropy };
-
-constexpr std::string_view to_string(Criterion criterion) { return criterion == Criterion::gini ? "gini" : "entropy"; }
-
-namespace detail {
+namespace hone::detail {
 
 // A training row adds `amount` to one total: its weight to that of its class, or its weighted target to the only one.
 struct TreeSample {
@@ -36,6 +28,7 @@ struct TreeSample {
   double amount;
 };
 
+// The sums over a set of samples.
 struct TreeTotals {
   std::vector<double> amounts;
   double weight = 0;
@@ -63,12 +56,13 @@ struct TreeCut {
   bool goes_left(double value) const { return is_nan(value) ? missing_goes_left : value <= threshold; }
 };
 
+// Keeps the best cut among the columns that it has tried since start_node.
 class CutFinder {
  public:
   CutFinder(Criterion criterion, std::size_t min_leaf, std::size_t samples)
       : criterion_(criterion), min_leaf_(min_leaf), keys_(samples), spare_(samples) {
     if (criterion == Criterion::entropy) {
-      for (std::size_t n = 0; n <= std::min<std::size_t>(samples, 1024); ++n)
+      for (std::size_t n = 0; n <= std::min<std::size_t>(samples, largest_tabulated); ++n)
         whole_x_log_x_.push_back(x_log_x(to_double(n)));
     }
   }
@@ -88,7 +82,7 @@ class CutFinder {
   }
 
   // These three return whether the column varies in this node.
-  // With few values, adding up the samples of each value takes the place of sorting them.
+  // With few distinct values, a histogram takes the place of sorting.
   bool try_few_thresholds(std::uint32_t column, const double* values, const std::uint32_t* ranks) {
     const std::size_t slots = node_->amounts.size();
     if (bins_.amounts.size() < slots * RankedColumns::few) bins_.amounts.resize(slots * RankedColumns::few);
@@ -119,7 +113,6 @@ class CutFinder {
     return varies;
   }
 
-  template <class = OnUse>
   bool try_every_threshold(std::uint32_t column, const double* values, const std::uint32_t* ranks) {
     std::size_t present = 0;
     std::size_t missing_start = samples_.size();
@@ -142,7 +135,7 @@ class CutFinder {
     left_.reset(node_->amounts.size());
     sweep(column, values, present, any_missing ? Missing::right : Missing::none);
     if (any_missing) {
-      consider(column, Missing::right, [] { return huge; });  // the present against the missing
+      consider(column, Missing::right, [] { return huge; });  // splits the missing values from all others
       left_.reset(node_->amounts.size());
       for (std::size_t i = present; i < samples_.size(); ++i) left_.add(sample_at(i));
       sweep(column, values, present, Missing::left);
@@ -182,9 +175,12 @@ class CutFinder {
   }
 
  private:
-  enum class Missing { none, left, right };
+  static constexpr std::size_t largest_tabulated = 1024;  // x log x is looked up for whole x up to this
+  static constexpr std::size_t most_rank_sorted = 24;     // keys
 
-  // Totals for each value of a column, all 0 between calls.
+  enum class Missing { none, left, right };  // the side that missing values go to
+
+  // A histogram with a bin for each value of a column. It is all 0 between calls.
   struct Bins {
     std::vector<double> amounts;  // by value, then by slot
     std::array<double, RankedColumns::few> weights{};
@@ -204,7 +200,8 @@ class CutFinder {
     return x * std::log(x);
   }
 
-  // Minus the weighted impurity, but for a term that no cut changes.
+  // Minus the weighted impurity, up to a term that no cut changes: sum(a²) / w for Gini's and the squared error, and
+  // sum(a log a) - w log w for the entropy, where a are the amounts and w is the weight.
   template <class Amount>
   double purity(Amount amount, double weight) const {
     double sum = 0;
@@ -216,6 +213,7 @@ class CutFinder {
     return sum - x_log_x(weight);
   }
 
+  // Keeps the cut between left_ and the rest of the node, if it is the best so far.
   template <class Threshold>
   void consider(std::uint32_t column, Missing missing, Threshold threshold) {
     const std::size_t right_count = node_->count - left_.count;
@@ -231,12 +229,11 @@ class CutFinder {
 
   const TreeSample& sample_at(std::size_t place) const { return samples_[static_cast<std::uint32_t>(keys_[place])]; }
 
-  template <class = OnUse>
   void sort_keys(std::size_t count, std::uint32_t low, std::uint32_t high) {
     const auto keys = std::span(keys_).first(count);
     const int bits = static_cast<int>(std::bit_width(high - low));
-    if (count <= 24 && to_size(bits) * 2 > count) {
-      for (std::size_t i = 0; i < count; ++i) {  // counting the smaller keys has no branch to mispredict
+    if (count <= most_rank_sorted && to_size(bits) * 2 > count) {
+      for (std::size_t i = 0; i < count; ++i) {  // rank sort, which has no branch to mispredict
         std::size_t smaller = 0;
         for (const std::uint64_t key : keys) smaller += key < keys[i];
         spare_[smaller] = keys[i];
@@ -259,7 +256,7 @@ class CutFinder {
 
   Criterion criterion_;
   std::size_t min_leaf_;
-  std::vector<std::uint64_t> keys_;  // a rank, then a place in samples_
+  std::vector<std::uint64_t> keys_;  // a rank in the high 32 bits, and an index of samples_ in the low
   std::vector<std::uint64_t> spare_;
   Bins bins_;
   std::vector<double> whole_x_log_x_;
@@ -269,5 +266,4 @@ class CutFinder {
   TreeCut best_;
 };
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

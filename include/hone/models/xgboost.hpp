@@ -29,7 +29,7 @@
 namespace hone {
 namespace detail {
 
-// Training data as XGBoost wants it. Candidates share it, and with it the binning of the columns.
+// The training data in XGBoost's matrices. Candidates share it, and with it the binning of the columns.
 struct XgboostData {
   Eigen::Index columns = 0;
   std::vector<double> classes{};
@@ -109,7 +109,7 @@ class XgboostModel {
   // Fewer than were asked for, after early stopping.
   int rounds() const { return rounds_; }
 
-  // The model as it stood after so many rounds.
+  // The model as it stood after `count` rounds.
   XgboostModel first(int count) const {
     detail::require(count >= 1 && count <= rounds_, "Xgboost: cannot take {} of its {} rounds", count, rounds_);
     detail::require(count == rounds_ || !revises_rounds_,
@@ -127,7 +127,7 @@ class XgboostModel {
     booster_.save(path.string());
   }
 
-  Dataset layout{};  // the names and codes that it was fitted on
+  Dataset layout{};  // the column names and category codes of the training data
 
  private:
   Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, Eigen::Index count) const {
@@ -183,7 +183,7 @@ struct Xgboost {
     Xgboost longest = *this;
     longest.rounds = line.values.back();
     const auto kept =
-        shared.get_if_fits(line.key, longest.most_bytes(data), [&] { return longest.fit(data, shared, {}); });
+        shared.get_if_fits(line.key, longest.upper_bound_on_bytes(data), [&] { return longest.fit(data, shared, {}); });
     return kept ? kept->first(rounds) : fit(data, shared, {});
   }
 
@@ -192,7 +192,7 @@ struct Xgboost {
     detail::check_at_least("Xgboost", "rounds", rounds, 1);
     detail::check_at_least("Xgboost", "threads", threads, 1);
     detail::check_at_least("Xgboost", "early_stopping_rounds", early_stopping_rounds.value_or(1), 1);
-    if (others().is_linear()) detail::check_encoded("gblinear", data);
+    if (extra_parameters().is_linear()) detail::check_encoded("gblinear", data);
     const auto prepare = [&] { return detail::XgboostData(data, Kind, hold_out(), threads); };
     constexpr std::size_t bytes_per_cell = 12;  // a value, its column and its bin
     const auto kept =
@@ -204,15 +204,15 @@ struct Xgboost {
   bool operator==(const Xgboost&) const = default;
 
  private:
-  detail::XgboostParameters others() const { return detail::XgboostParameters(parameters); }
+  detail::XgboostParameters extra_parameters() const { return detail::XgboostParameters(parameters); }
 
   // Early stopping looks ahead, and other boosters and updaters revise what earlier rounds made.
   bool only_adds_trees() const {
-    return !early_stopping_rounds && !others().revises_rounds() && !parameters.contains("updater") &&
+    return !early_stopping_rounds && !extra_parameters().revises_rounds() && !parameters.contains("updater") &&
            !parameters.contains("num_parallel_tree");
   }
 
-  std::size_t most_bytes(const Dataset& data) const {
+  std::size_t upper_bound_on_bytes(const Dataset& data) const {
     constexpr std::size_t per_leaf = 128;  // two nodes and their statistics
     constexpr std::size_t per_row = 32;    // gradients and predictions
     const std::size_t rows = detail::to_size(data.rows());
@@ -241,14 +241,14 @@ struct Xgboost {
   detail::XgboostBooster new_booster(const detail::XgboostData& data) const {
     std::vector<DMatrixHandle> matrices{data.train->handle()};
     if (data.held_out) matrices.push_back(data.held_out->handle());
-    detail::XgboostBooster booster(matrices, threads, others().is_linear());
+    detail::XgboostBooster booster(matrices, threads, extra_parameters().is_linear());
     configure(booster, data);
     return booster;
   }
 
   Model train(const detail::XgboostData& data, const AfterRound<Model>& after_round) const {
     detail::XgboostBooster booster = new_booster(data);
-    const bool revises = others().revises_rounds();
+    const bool revises = extra_parameters().revises_rounds();
     int done = 0;
     int best_rounds = 0;
     double best_loss = huge;
@@ -275,14 +275,15 @@ struct Xgboost {
   // The defaults of tree_method and base_score differ between versions, so both are set.
   void configure(detail::XgboostBooster& booster, const detail::XgboostData& data) const {
     const std::size_t classes = data.classes.size();
-    others().check(classes);
-    booster.set("objective", others().objective(classes));
+    extra_parameters().check(classes);
+    booster.set("objective", extra_parameters().objective(classes));
     if (classes > 2) booster.set("num_class", classes);
-    if (const auto score = others().base_score(classes, data.mean_label))
+    if (const auto score = extra_parameters().base_score(classes, data.mean_label))
       booster.set("base_score", static_cast<float>(*score));
-    if (others().objective(classes) == "reg:tweedie" && !parameters.contains("eval_metric")) {
+    if (extra_parameters().objective(classes) == "reg:tweedie" && !parameters.contains("eval_metric")) {
       // XGBoost's default, which it would spell by the program's locale.
-      booster.set("eval_metric", fmt::format("tweedie-nloglik@{}", others().get("tweedie_variance_power", "1.5")));
+      booster.set("eval_metric",
+                  fmt::format("tweedie-nloglik@{}", extra_parameters().get("tweedie_variance_power", "1.5")));
     }
     booster.set("tree_method", "hist");
     booster.set("nthread", threads);
@@ -302,7 +303,7 @@ struct Xgboost {
       booster.set(name, static_cast<float>(value));
     }
     for (const auto& [name, value] : parameters) booster.set(name, value);
-    if (!parameters.empty()) others().check_all_used(booster.configuration());
+    if (!parameters.empty()) extra_parameters().check_all_used(booster.configuration());
   }
 };
 

@@ -38,7 +38,7 @@ inline std::string_view xgboost_field_for(std::string_view name) {
   return is_field ? name : std::string_view();
 }
 
-// A view of them.
+// A view of the map, which must outlive it.
 class XgboostParameters {
  public:
   explicit XgboostParameters(const std::map<std::string, std::string>& given) : given_(&given) {}
