@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -44,11 +45,30 @@ TEST_CASE("the neighbours found are exactly the nearest, and the earlier among e
   CHECK(visited == queries.rows());
 }
 
+TEST_CASE("among many copies of a few rows, the earliest are the nearest") {
+  const Eigen::Index odd_rows = GENERATE(0, 3, 150, 297);  // the ties lie below, across and above the median
+  Eigen::MatrixXd x = Eigen::MatrixXd::Ones(300, 2);
+  x.bottomRows(odd_rows).col(1).setConstant(GENERATE(-4, 4));
+  const Eigen::VectorXd y = Eigen::VectorXd::LinSpaced(300, 0, 299);
+  const auto model = hone::KnnRegressor{3}.fit(x, y);
+  CHECK(model.predict(x.topRows(1))[0] == Approx(1));
+  CHECK(model.predict(x.bottomRows(1))[0] == Approx(odd_rows == 0 ? 1 : 301 - odd_rows));
+}
+
 TEST_CASE("by distance, a coinciding row decides; a tied vote goes to the lower label") {
   const Eigen::MatrixXd x = datasets::vector_of({0, 1, 3});
   const Eigen::VectorXd y = datasets::vector_of({9, 4, 4});
   CHECK(hone::KnnRegressor{3, hone::Weighting::distance}.fit(x, y).predict(x) == y);
   CHECK(hone::KnnClassifier{2}.fit(x, y).predict(datasets::vector_of({0}))[0] == 4);
+}
+
+TEST_CASE("a regressor and a classifier that share work keep their own targets") {
+  const hone::Dataset& data = datasets::iris();
+  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  const auto regressor = hone::KnnRegressor{}.fit(data, shared);
+  const auto classifier = hone::KnnClassifier{}.fit(data, shared);
+  CHECK(regressor.predict(data.x) == hone::KnnRegressor{}.fit(data.x, data.y).predict(data.x));
+  CHECK(classifier.probabilities(data.x) == hone::KnnClassifier{}.fit(data.x, data.y).probabilities(data.x));
 }
 
 TEST_CASE("neighbours refuse what they cannot use") {

@@ -179,6 +179,25 @@ TEST_CASE("calibration copes with a lone class, a class of one row and a class w
   CHECK(svc.fit(iris.x, iris.y, iris.y).probabilities(iris.x).col(0).maxCoeff() < 1e-5);
 }
 
+TEST_CASE("an Svr and an Svc that share work keep their own targets") {
+  const hone::Dataset& data = datasets::iris();
+  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  CHECK(hone::Svr{}.fit(data, shared).predict(data.x) == hone::Svr{}.fit(data.x, data.y).predict(data.x));
+  CHECK(hone::Svc{}.fit(data, shared).predict(data.x) == hone::Svc{}.fit(data.x, data.y).predict(data.x));
+}
+
+TEST_CASE("a kernel value has the same bits however many are computed with it") {
+  const Eigen::ArrayXd norms = Eigen::ArrayXd::LinSpaced(21, 0.1, 7.3);
+  const auto values_from = [&](std::size_t first) {
+    std::vector<double> values(21 - first, 0.3);
+    hone::detail::KernelFormula{.gamma = 0.7}.apply(values, norms.data() + first, 1.1);
+    return values;
+  };
+  const std::vector<double> all = values_from(0);
+  for (std::size_t first = 1; first < all.size(); ++first)
+    CHECK(std::ranges::equal(values_from(first), std::span(all).subspan(first)));
+}
+
 TEST_CASE("the Gaussian kernel is the standard library's exponential") {
   const Eigen::ArrayXd squared_distances = Eigen::ArrayXd::LinSpaced(1001, 0, 20).square();
   std::vector<double> values(1001);  // dot products with the origin

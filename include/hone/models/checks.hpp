@@ -3,39 +3,20 @@
 
 #include <string_view>
 
-#include <hone/data/dataset.hpp>
 #include <hone/linalg/eigen.hpp>
-#include <hone/linalg/matrix.hpp>
-#include <hone/support/error.hpp>
-#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
 // Models that only compare values can take any finite ones, and missing ones too. Those that square them cannot.
 enum class Cells { compared, squared };
 
-inline void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use) {
-  constexpr double safe_to_square = 1e100;
-  const double largest = use == Cells::squared ? safe_to_square : huge;
-  require(x.cols() > 0, "{}: x has no columns", model);
-  for (Eigen::Index column = 0; column < x.cols(); ++column) {
-    if (surely_within(x, column, largest)) continue;
-    for (Eigen::Index row = 0; row < x.rows(); ++row) {
-      const double value = x(row, column);
-      if (magnitude_bits(value) <= magnitude_bits(largest)) continue;
-      require(is_nan(value), "{}: x is {} in row {}, column {}, and its magnitude must be at most {:g}", model, value,
-              row, column, largest);
-      require(use == Cells::compared,
-              "{}: x has a missing value in row {}, column {}: fill it in, or use trees, which accept it", model, row,
-              column);
-    }
-  }
-}
+void check_cells(std::string_view model, const Eigen::MatrixXd& x, Cells use);
 
 // For the x of a prediction.
-inline void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use) {
-  check_width(model, x, fitted_columns);
-  check_cells(model, x, use);
-}
+void check_query(std::string_view model, const Eigen::MatrixXd& x, Eigen::Index fitted_columns, Cells use);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/models/checks_impl.hpp>
+#endif

@@ -11,9 +11,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/linalg/eigen.hpp>
-#include <hone/models/svm_machines.hpp>
 #include <hone/models/svm_settings.hpp>
-#include <hone/models/svm_training.hpp>
 
 namespace hone {
 
@@ -26,34 +24,19 @@ class SvmModel {
  public:
   explicit SvmModel(std::shared_ptr<const SvmMachines> machines) : machines_(std::move(machines)) {}
 
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return machines_->predict(x); }
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const;
 
   // The training rows that are support vectors, ascending.
-  const Rows& support() const { return machines_->support(); }
+  const Rows& support() const;
 
   // False if the solver stopped at max_iterations, short of the tolerance.
-  bool converged() const { return machines_->converged(); }
+  bool converged() const;
 
   Dataset layout{};  // the column names and category codes of the training data
 
  protected:
   std::shared_ptr<const SvmMachines> machines_;
 };
-
-template <class Svm>
-std::shared_ptr<const SvmMachines> train_svm(const Svm& svm, const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
-                                             const Eigen::VectorXd& weights, SharedWork& shared) {
-  SvmSettings settings{Svm::task, svm.c,         svm.gamma,          svm.kernel,     svm.degree,
-                       svm.coef0, svm.tolerance, svm.max_iterations, svm.cache_bytes};
-  if constexpr (Svm::task == TaskKind::regression) {
-    settings.epsilon = svm.epsilon;
-  } else {
-    settings.probability = svm.probability;
-  }
-  const SvmTraining training(settings, shared.line_through(svm, &Svm::c), shared.grid<Svm>().size(), x, y, weights,
-                             shared);
-  return std::make_shared<const SvmMachines>(training);
-}
 
 }  // namespace detail
 
@@ -68,12 +51,12 @@ class SvcModel : public detail::SvmModel {
 
   // For two classes, one column that is positive for the higher label. For more, each class's votes, with ties
   // broken by its margins, as in scikit-learn.
-  Eigen::MatrixXd decision_values(const Eigen::MatrixXd& x) const { return machines_->decision_values(x); }
+  Eigen::MatrixXd decision_values(const Eigen::MatrixXd& x) const;
 
   // The likeliest class can differ from `predict`, which counts votes.
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const { return machines_->probabilities(x); }
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const;
 
-  const std::vector<double>& classes() const { return machines_->classes(); }
+  const std::vector<double>& classes() const;
 };
 
 // Epsilon-insensitive support vector regression.
@@ -93,15 +76,9 @@ struct Svr {
   std::int64_t max_iterations = detail::default_svm_iterations;
   std::size_t cache_bytes = detail::default_svm_cache;
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    SharedWork unshared;
-    return Model(detail::train_svm(*this, x, y, weights, unshared));
-  }
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 
-  Model fit(const Dataset& data, SharedWork& shared) const {
-    detail::check_encoded(detail::svm_name(task), data);
-    return Model(detail::train_svm(*this, data.x, data.y, data.weights, shared));
-  }
+  Model fit(const Dataset& data, SharedWork& shared) const;
 
   bool operator==(const Svr&) const = default;
 };
@@ -123,17 +100,15 @@ struct Svc {
   std::size_t cache_bytes = detail::default_svm_cache;
   bool probability = false;  // calibrates `probabilities`, which takes five more fits
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const {
-    SharedWork unshared;
-    return Model(detail::train_svm(*this, x, y, weights, unshared));
-  }
+  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 
-  Model fit(const Dataset& data, SharedWork& shared) const {
-    detail::check_encoded(detail::svm_name(task), data);
-    return Model(detail::train_svm(*this, data.x, data.y, data.weights, shared));
-  }
+  Model fit(const Dataset& data, SharedWork& shared) const;
 
   bool operator==(const Svc&) const = default;
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/models/svm_impl.hpp>
+#endif

@@ -1,0 +1,10 @@
+#include <hone/models/checks_impl.hpp>
+#include <hone/models/elastic_net_impl.hpp>
+#include <hone/models/forest_impl.hpp>
+#include <hone/models/knn_impl.hpp>
+#include <hone/models/linear_model_impl.hpp>
+#include <hone/models/logistic_regression_impl.hpp>
+#include <hone/models/naive_bayes_impl.hpp>
+#include <hone/models/ridge_impl.hpp>
+#include <hone/models/svm_impl.hpp>
+#include <hone/models/tree_builder_impl.hpp>
