@@ -6,11 +6,11 @@
 #include <string_view>
 
 #include <hone/space/params.hpp>
+#include <hone/study/import.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/support/platform.hpp>
 
 #if HONE_POSIX
-#include <hone/storage/file.hpp>
 #include <hone/storage/journal.hpp>
 #endif
 

@@ -7,6 +7,10 @@
 #include <hone/study/untyped_trials.hpp>
 #include <hone/support/config.hpp>
 
+#if HONE_POSIX
+#include <hone/storage/file.hpp>
+#endif
+
 namespace hone {
 
 HONE_INLINE Trials<Params> parse_trials(std::string_view text, const std::string& name) {
