@@ -5,6 +5,7 @@
 
 #include <hone/searchers/auto.hpp>
 #include <hone/searchers/gp.hpp>
+#include <hone/searchers/gp/windows.hpp>
 #include <hone/searchers/tpe.hpp>
 
 #include "support/searchers.hpp"

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include <hone/support/random.hpp>
+#include <hone/surrogates/gp_fit.hpp>
 #include <hone/surrogates/gp_regressor.hpp>
 
 #include "support/catch.hpp"
@@ -49,35 +50,53 @@ TEST_CASE("the posterior is scikit-learn's") {
 }
 
 TEST_CASE("the likelihood's gradient matches finite differences, with choices and inactive parameters") {
-  using hone::detail::profile_of;
+  using namespace hone::detail;
+  constexpr std::size_t points = 27;  // more than one tile, and more than one panel of the inverse
   hone::Rng rng(1);
-  hone::detail::GpData<double> data{{15, 3, 2}, {false, true, false}};
-  for (std::size_t i = 0; i < 15; ++i) {
-    data.inputs.x[0][i] = rng.uniform();
-    data.inputs.x[1][i] = std::floor(rng.uniform(0, 3));
-    data.inputs.x[2][i] = i < 6 ? 0.5 : rng.uniform();
-    for (std::size_t d = 0; d < 3; ++d) data.inputs.active[d][i] = d == 2 && i < 6 ? 0 : 1;
-    for (std::size_t b = 0; b < 2; ++b) data.inputs.basis[b][i] = rng.uniform();
+  GpData<double> data{{points, 3, 2}};
+  for (std::size_t i = 0; i < points; ++i) {
+    const bool inactive = i % 3 == 1;
+    data.inputs.x(i, 0) = rng.uniform();
+    data.inputs.x(i, 1) = std::floor(rng.uniform(0, 3));
+    data.inputs.x(i, 2) = inactive ? 0.5 : rng.uniform();
+    for (std::size_t d = 0; d < 3; ++d) data.inputs.active(i, d) = d == 2 && inactive ? 0 : 1;
+    for (std::size_t b = 0; b < 2; ++b) data.inputs.basis(i, b) = rng.uniform();
     data.targets.push_back(rng.normal());
-    data.noisiness.push_back(rng.uniform(0.5, 2));
+    data.noise_weights.push_back(rng.uniform(0.5, 2));
   }
-  for (const auto& kernel : {profile_of<double>(hone::Matern52{}), profile_of<double>(hone::Matern32{}),
-                             profile_of<double>(hone::Rbf{}), profile_of<double>(OwnRbf{})}) {
-    hone::detail::GaussianProcess<double> process(data, kernel);
-    std::vector<double> logs(10);
-    for (double& each : logs) each = rng.uniform(-2, 0);
-    std::vector<double> gradient;
-    process.condition(logs, &gradient);
-    for (std::size_t i = 0; i < logs.size(); ++i) {
-      const auto likelihood = [&](double shift) {
-        std::vector<double> moved = logs;
-        moved[i] += shift;
-        process.condition(moved);
-        return process.log_likelihood();
+  for (const auto& kernel : {any_kernel<double>(hone::Matern52{}), any_kernel<double>(hone::Matern32{}),
+                             any_kernel<double>(hone::Rbf{}), any_kernel<double>(OwnRbf{})}) {
+    std::vector<double> values(10);
+    for (double& each : values) each = std::exp(rng.uniform(-2, 0));
+    const auto covariance = [&](const std::vector<double>& at) {
+      return GpCovariance<double>(kernel, {false, true, false}, unflattened(at, 3));
+    };
+    TermsByTile<double> terms;
+    const std::vector<double> gradient = flattened(log_likelihood_gradient(covariance(values), data, terms));
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      const auto likelihood = [&](double log_shift) {
+        std::vector<double> moved = values;
+        moved[i] *= std::exp(log_shift);
+        return GpPosterior<double>(covariance(moved), data).log_likelihood();
       };
       CHECK(gradient[i] == Approx((likelihood(1e-5) - likelihood(-1e-5)) / 2e-5).epsilon(1e-5));
     }
   }
+}
+
+TEST_CASE("the kernels are their formulas") {
+  for (const double distance : {0.0, 0.3, 1.0, 4.0}) {
+    const double r5 = std::sqrt(5) * distance;
+    const double r3 = std::sqrt(3) * distance;
+    CHECK(hone::Matern52{}(distance) == Approx((1 + r5 + r5 * r5 / 3) * std::exp(-r5)).epsilon(1e-12));
+    CHECK(hone::Matern32{}(distance) == Approx((1 + r3) * std::exp(-r3)).epsilon(1e-12));
+    CHECK(hone::Rbf{}(distance) == Approx(OwnRbf{}(distance)).epsilon(1e-12));
+  }
+}
+
+TEST_CASE("a kernel that is not finite is refused") {
+  const auto undefined = [](double distance) { return distance > 0 ? hone::not_a_number : 1; };
+  CHECK_THROWS_WITH(hone::GpRegressor{undefined}.fit(twelve_points(), wave(twelve_points())), mentions("not finite"));
 }
 
 TEST_CASE("fitting finds the noise, and which column matters") {

@@ -12,9 +12,10 @@
 TEST_CASE("a Parzen mixture has the density of its parts, and samples from it") {
   const hone::Space space{hone::param("kind", hone::Choice{"a", "b"}),
                           hone::param("x", hone::Real{0, 1}).when("kind", "b")};
-  const std::array<float, 2> in_a{0, hone::inactive_unit};
+  const std::array<float, 2> in_a{0, hone::detail::inactive_unit};
   const std::array<float, 2> in_b{1, 0.5F};
-  const hone::Parzen mixture(space.schema(), std::vector<hone::UnitRow>{in_a, in_b}, {1, 2, 1}, {0.2, 0.1});
+  const hone::detail::Parzen mixture(space.schema(), std::vector<hone::detail::UnitRow>{in_a, in_b}, {1, 2, 1},
+                                     {0.2, 0.1});
 
   // Relative to the prior, an option is 1.8 times as likely at a kernel with it, and 0.2 times at one without.
   const double bell = pdf(boost::math::normal(0.5, 0.1), 0.6);

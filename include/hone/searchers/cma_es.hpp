@@ -1,17 +1,10 @@
+// The searcher `CmaEs`: the covariance matrix adaptation evolution strategy.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
 #include <optional>
-#include <utility>
-#include <vector>
 
-#include <hone/core/mutation.hpp>
 #include <hone/core/searcher.hpp>
-#include <hone/searchers/common.hpp>
-#include <hone/support/settings.hpp>
-#include <hone/surrogates/adaptive_normal.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 
@@ -27,151 +20,13 @@ struct CmaEs {
   // The least chance that an integer or an option leaves its likeliest value. Left out, 1 / (2 * parameters).
   std::optional<double> margin{};
 
-  template <class Normal>
-  class State;
+  AnySearcher::State start(const Problem& problem) const;
 
-  template <class Normal = AdaptiveNormal<>>
-  State<Normal> start(const Problem& problem) const {
-    detail::check_at_least("CmaEs", "population", population.value_or(2), 2);
-    detail::check_between("CmaEs", "sigma", sigma, 0, 1);
-    detail::check_between("CmaEs", "margin", margin.value_or(0.5), 0, 1);
-    return {*this, problem};
-  }
-
-  Description describe() const {
-    return {"CmaEs", {{"population", population.value_or(0)}, {"sigma", sigma}, {"margin", margin.value_or(0)}}};
-  }
-};
-
-template <class Normal>
-class CmaEs::State {
- public:
-  State(const CmaEs& settings, const Problem& problem) : schema_(&problem.schema), sigma_(settings.sigma) {
-    for (std::size_t d = 0; d < schema_->size(); ++d) {
-      if (!(*schema_)[d].constant()) ((*schema_)[d].categorical() ? choices_ : numbers_).push_back(d);
-    }
-    const double count = std::max(1.0, detail::to_double(numbers_.size() + choices_.size()));
-    population_ = detail::to_size(settings.population.value_or(4 + static_cast<int>(3 * std::log(count))));
-    margin_ = settings.margin.value_or(0.5 / count);
-    begin_run(Vector::Constant(std::ssize(numbers_), 0.5));
-  }
-
-  Proposal propose(const History& history, Rng& rng) {
-    detail::check_one_objective("CmaEs", history);
-    for (; seen_ < history.finished().size(); ++seen_) {
-      generation_.push_back(history.standing(history[history.finished()[seen_]]));
-      if (generation_.size() == population_) end_generation(history);
-    }
-    return detail::first_admitted(history, [&](int refused) { return sample(refused / 32.0, rng); });
-  }
-
- private:
-  using Vector = typename Normal::Vector;
-
-  static constexpr std::size_t largest_doubled_population = 512;
-
-  void begin_run(Vector mean) {
-    normal_.emplace(std::move(mean), sigma_, population_);
-    chances_.clear();
-    for (const std::size_t d : choices_) {
-      std::vector<double>& chances = chances_.emplace_back();
-      for (std::size_t level = 0; level <= (*schema_)[d].last_level(); ++level) {
-        const auto [from, to] = (*schema_)[d].cell(Coordinate::at_level(level));
-        chances.push_back(to - from);
-      }
-    }
-    run_best_.reset();
-    idle_generations_ = 0;
-    set_stretches();
-  }
-
-  // The margin (Hamano et al. 2022): an integer's deviation is stretched until its neighbours stay within reach.
-  void set_stretches() {
-    const double reach = -detail::normal_quantile(margin_ / 2);
-    stretches_.setOnes(std::ssize(numbers_));
-    for (Eigen::Index i = 0; i < stretches_.size(); ++i) {
-      const Dimension& dimension = (*schema_)[numbers_[detail::to_size(i)]];
-      if (!dimension.discrete()) continue;
-      const auto [from, to] = dimension.cell(dimension.from_unit(normal_->mean()[i]));
-      stretches_[i] = std::max(1.0, (to - from) / 2 / reach / normal_->deviation(i));
-    }
-  }
-
-  // `boldness`, from 0 to 1, widens the draw.
-  Point sample(double boldness, Rng& rng) const {
-    const Vector units = normal_->mean() + (1 + 3 * boldness) * stretches_.cwiseProduct(normal_->sample_offset(rng));
-    Point point(schema_->size());
-    for (std::size_t i = 0; i < numbers_.size(); ++i) {
-      point[numbers_[i]] = (*schema_)[numbers_[i]].from_unit(reflect_unit(units[detail::to_index(i)]));
-    }
-    for (std::size_t i = 0; i < choices_.size(); ++i) {
-      const Dimension& dimension = (*schema_)[choices_[i]];
-      const bool afresh = rng.chance(margin_ * dimension.levels() / (dimension.levels() - 1) + boldness / 2);
-      point[choices_[i]] = afresh ? dimension.sample(rng) : Coordinate::at_level(rng.weighted(chances_[i]));
-    }
-    schema_->complete(point, rng);
-    return point;
-  }
-
-  void end_generation(const History& history) {
-    Rng rng(~history.problem().seed, seen_);
-    std::sort(generation_.begin(), generation_.end());
-    const bool improved = !run_best_ || generation_.front() < *run_best_;
-    if (improved) run_best_ = generation_.front();
-    idle_generations_ = improved ? 0 : idle_generations_ + 1;
-    adapt_chances(history);
-    const bool sound = normal_->adapt(offsets(history, rng));
-    generation_.clear();
-    if (sound && idle_generations_ < 20 + 30 * numbers_.size() / population_) return set_stretches();
-
-    if (2 * population_ <= largest_doubled_population) population_ *= 2;
-    Vector mean(std::ssize(numbers_));
-    for (double& unit : mean) unit = rng.uniform();
-    begin_run(std::move(mean));
-  }
-
-  // An inactive number had no say in the result, so a fresh draw stands in for it.
-  typename Normal::Matrix offsets(const History& history, Rng& rng) const {
-    typename Normal::Matrix columns(std::ssize(numbers_), normal_->weights().size());
-    for (Eigen::Index rank = 0; rank < columns.cols(); ++rank) {
-      const Point& point = history[generation_[detail::to_size(rank)].number].point;
-      for (Eigen::Index i = 0; i < columns.rows(); ++i) {
-        const std::size_t d = numbers_[detail::to_size(i)];
-        const double mean = normal_->mean()[i];
-        const double unit = schema_->active(point, d) ? (*schema_)[d].to_unit(point[d])
-                                                      : reflect_unit(mean + normal_->deviation(i) * rng.normal());
-        columns(i, rank) = (unit - mean) / stretches_[i];
-      }
-    }
-    return columns;
-  }
-
-  void adapt_chances(const History& history) {
-    for (std::size_t i = 0; i < choices_.size(); ++i) {
-      for (Eigen::Index rank = normal_->weights().size(); rank-- > 0;) {
-        const Point& point = history[generation_[detail::to_size(rank)].number].point;
-        if (!schema_->active(point, choices_[i])) continue;
-        const double share = 0.7 * normal_->weights()[rank];
-        for (double& chance : chances_[i]) chance *= 1 - share;
-        chances_[i][point[choices_[i]].level()] += share;
-      }
-    }
-  }
-
-  const Schema* schema_;
-  double sigma_;
-  double margin_ = 0;
-  std::size_t population_ = 0;
-  std::vector<std::size_t> numbers_;  // the dimensions that the normal covers
-  std::vector<std::size_t> choices_;  // and those that `chances_` does
-
-  std::optional<Normal> normal_;
-  Vector stretches_;
-  std::vector<std::vector<double>> chances_;
-  std::vector<Standing> generation_;
-  std::optional<Standing> run_best_;
-  std::size_t idle_generations_ = 0;
-  std::size_t seen_ = 0;
+  Description describe() const;
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/searchers/cma_es_impl.hpp>
+#endif

@@ -1,17 +1,37 @@
+// The searcher `Gp`. Its parts are in gp/.
 #pragma once
 
 #include <optional>
 
-#include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/searchers/domain_reduction.hpp>
-#include <hone/searchers/gp_search.hpp>
-#include <hone/support/settings.hpp>
+#include <hone/searchers/earlier_trials.hpp>
+#include <hone/searchers/gp/plan.hpp>
+#include <hone/support/config.hpp>
 #include <hone/surrogates/acquisitions.hpp>
 #include <hone/surrogates/kernels.hpp>
 
 namespace hone {
+namespace detail {
+
+// Checks the plan too.
+AnySearcher::State start_gp_search(const GpPlan& plan, const Problem& problem);
+
+// With `steering` as the user gave it, whether or not it applies.
+Description describe_gp_search(const GpPlan& plan, bool steering, const Description& kernel,
+                               const Description& acquisition);
+
+template <class Settings>
+GpPlan plan_of(const Settings& gp) {
+  return {.kernel = any_kernel<float>(gp.kernel),
+          .acquisition = any_acquisition(gp.acquisition),
+          .steering = gp.steering && Logarithmic<decltype(gp.acquisition)>,
+          .initial_trials = gp.initial_trials,
+          .domain_reduction = gp.domain_reduction,
+          .earlier = gp.earlier};
+}
+
+}  // namespace detail
 
 // Bayesian optimisation: fits a Gaussian process to the trials, and tries the point that the acquisition values most.
 template <Kernel K = Matern52, Acquisition A = ExpectedImprovement>
@@ -31,35 +51,18 @@ struct Gp {
   // The trials of a related study, whose parameters are matched by path. The search learns how far to trust them.
   EarlierTrials earlier{};
 
-  template <class Use = OnUse>
-  detail::GpSearch<Later<float, Use>> start(const Problem& problem) const {
-    detail::check_at_least("Gp", "initial_trials", initial_trials, 0);
-    if (domain_reduction) detail::check(*domain_reduction);
-    return {{.kernel = detail::profile_of<Later<float, Use>>(kernel),
-             .acquisition = acquisition,
-             .steered = steering && detail::Logarithmic<A>,
-             .initial_trials = detail::to_size(initial_trials),
-             .domain_reduction = domain_reduction,
-             .earlier = earlier},
-            problem};
+  AnySearcher::State start(const Problem& problem) const {
+    return detail::start_gp_search(detail::plan_of(*this), problem);
   }
 
   Description describe() const {
-    Description whole{"Gp",
-                      {{"initial_trials", initial_trials},
-                       {"steering", steering},
-                       {"earlier", earlier.size()},
-                       {"domain_reduction", domain_reduction.has_value()}}};
-    whole.include("kernel", detail::description_of(kernel));
-    whole.include("acquisition", detail::description_of(acquisition));
-    if (const auto& reduction = domain_reduction) {
-      whole.add("oscillation", reduction->oscillation);
-      whole.add("pan", reduction->pan);
-      whole.add("zoom", reduction->zoom);
-      whole.add("smallest_window", reduction->smallest_window);
-    }
-    return whole;
+    return detail::describe_gp_search(detail::plan_of(*this), steering, detail::description_of(kernel),
+                                      detail::description_of(acquisition));
   }
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/searchers/gp_impl.hpp>
+#endif

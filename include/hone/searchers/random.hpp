@@ -1,3 +1,4 @@
+// The searcher `Random`.
 #pragma once
 
 #include <hone/core/searcher.hpp>

@@ -1,4 +1,4 @@
-// A kernel is the correlation of two points as a function of their distance, which is measured in length scales.
+// Kernels for Gaussian processes. A kernel gives the correlation of two points from their distance in length scales.
 #pragma once
 
 #include <cmath>
@@ -8,108 +8,80 @@
 #include <span>
 
 #include <hone/core/description.hpp>
-#include <hone/linalg/pack.hpp>
-#include <hone/support/numeric.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 
-// It is 1 at distance 0. A kernel of your own needs only this; its slope is then found numerically.
+// It is 1 at distance 0. A kernel of your own needs only this; its derivative is then found numerically.
 template <class K>
 concept Kernel = std::copy_constructible<K> && requires(const K& kernel, double distance) {
   { kernel(distance) } -> std::convertible_to<double>;
 };
 
-namespace detail {
-
-// At a squared distance q: the correlation k, and its slope -2 dk/dq.
-template <class Scalar>
-struct Correlation {
-  Pack<Scalar> k;
-  Pack<Scalar> slope;
-};
-
-// A kernel over whole packs: `size` times the correlations at `precision` times the squared distances, and likewise
-// the slopes unless that is null.
-template <class Scalar>
-using Profile =
-    std::function<void(std::span<const Scalar> squares, Scalar precision, Scalar size, Scalar* k, Scalar* slopes)>;
-
-// Exponents are capped, since subnormal results are a hundred times as slow.
-inline constexpr float largest_exponent = 40;
-
-}  // namespace detail
-
-// For functions with two derivatives.
+// (1 + r + r²/3) e^-r with r = √5 distance, for functions with two derivatives.
 struct Matern52 {
-  static Description describe() { return {"Matern52"}; }
-
-  double operator()(double distance) const {
-    const double r = std::sqrt(5.0) * distance;
-    return (1 + r + r * r / 3) * std::exp(-r);
-  }
-
-  template <class S>
-  static detail::Correlation<S> profile(detail::Pack<S> q) {
-    const auto r = (5 * q + S(1e-30)).sqrt().min(detail::largest_exponent);
-    const auto decay = (0 - r).exp();
-    return {(1 + r + r * r * S(1.0 / 3)) * decay, S(5.0 / 3) * (1 + r) * decay};
-  }
+  double operator()(double distance) const;
+  static Description describe();
 };
 
-// For rougher functions, with one derivative.
+// (1 + r) e^-r with r = √3 distance, for rougher functions, with one derivative.
 struct Matern32 {
-  static Description describe() { return {"Matern32"}; }
-
-  double operator()(double distance) const {
-    const double r = std::sqrt(3.0) * distance;
-    return (1 + r) * std::exp(-r);
-  }
-
-  template <class S>
-  static detail::Correlation<S> profile(detail::Pack<S> q) {
-    const auto r = (3 * q + S(1e-30)).sqrt().min(detail::largest_exponent);
-    const auto decay = (0 - r).exp();
-    return {(1 + r) * decay, 3 * decay};
-  }
+  double operator()(double distance) const;
+  static Description describe();
 };
 
-// For perfectly smooth functions.
+// The squared exponential e^(-distance²/2), for perfectly smooth functions.
 struct Rbf {
-  static Description describe() { return {"Rbf"}; }
-
-  double operator()(double distance) const { return std::exp(-distance * distance / 2); }
-
-  template <class S>
-  static detail::Correlation<S> profile(detail::Pack<S> q) {
-    const auto k = (S(-0.5) * q).max(-detail::largest_exponent).exp();
-    return {k, k};
-  }
+  double operator()(double distance) const;
+  static Description describe();
 };
 
 namespace detail {
+
+// A request for a kernel k at many squared distances q = precision * squared_gaps[i]. They fill whole `Lanes`.
+template <class Scalar>
+struct KernelBatch {
+  std::span<const Scalar> squared_gaps;
+  Scalar precision;  // 1 / length scale²
+  Scalar variance;
+  std::span<Scalar> values;  // receives variance * k
+  std::span<Scalar> slopes;  // receives variance * -2 dk/dq, unless it is empty
+};
+
+// hone's kernels are vectorised.
+void evaluate_kernel(const Matern52& kernel, const KernelBatch<float>& batch);
+void evaluate_kernel(const Matern52& kernel, const KernelBatch<double>& batch);
+void evaluate_kernel(const Matern32& kernel, const KernelBatch<float>& batch);
+void evaluate_kernel(const Matern32& kernel, const KernelBatch<double>& batch);
+void evaluate_kernel(const Rbf& kernel, const KernelBatch<float>& batch);
+void evaluate_kernel(const Rbf& kernel, const KernelBatch<double>& batch);
+
+// Any other is called for each distance, and differentiated by central differences.
+template <Kernel K, class Scalar>
+void evaluate_kernel(const K& kernel, const KernelBatch<Scalar>& batch) {
+  constexpr double relative_step = 1e-5;
+  const auto at = [&](double q) { return batch.variance * static_cast<double>(kernel(std::sqrt(q))); };
+  for (std::size_t i = 0; i < batch.squared_gaps.size(); ++i) {
+    const double q = batch.precision * batch.squared_gaps[i];
+    const double step = relative_step * q;
+    batch.values[i] = static_cast<Scalar>(at(q));
+    if (!batch.slopes.empty())
+      batch.slopes[i] = static_cast<Scalar>(step > 0 ? (at(q - step) - at(q + step)) / step : 0);
+  }
+}
+
+// A kernel of any type, at one indirect call for a whole batch.
+template <class Scalar>
+using AnyKernel = std::function<void(const KernelBatch<Scalar>&)>;
 
 template <class Scalar, Kernel K>
-Profile<Scalar> profile_of(const K& kernel) {
-  return [=](std::span<const Scalar> squares, Scalar precision, Scalar size, Scalar* k, Scalar* slopes) {
-    using Lanes = Pack<Scalar>;
-    if constexpr (requires { kernel.profile(Lanes()); }) {
-      for (std::size_t i = 0; i < squares.size(); i += Lanes::size) {
-        const Correlation<Scalar> at = kernel.profile(Lanes::load(&squares[i]) * precision);
-        (at.k * size).store(k + i);
-        if (slopes != nullptr) (at.slope * size).store(slopes + i);
-      }
-    } else {
-      const auto at = [&](double squared) { return size * static_cast<double>(kernel(std::sqrt(squared))); };
-      for (std::size_t i = 0; i < squares.size(); ++i) {
-        const double squared = precision * squares[i];
-        const double step = 1e-5 * squared;
-        k[i] = static_cast<Scalar>(at(squared));
-        if (slopes != nullptr)
-          slopes[i] = static_cast<Scalar>(step > 0 ? (at(squared - step) - at(squared + step)) / step : 0);
-      }
-    }
-  };
+AnyKernel<Scalar> any_kernel(const K& kernel) {
+  return [kernel](const KernelBatch<Scalar>& batch) { detail::evaluate_kernel(kernel, batch); };
 }
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/surrogates/kernels_impl.hpp>
+#endif

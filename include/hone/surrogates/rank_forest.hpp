@@ -1,3 +1,4 @@
+// The random forest with which `Smac` models a search.
 #pragma once
 
 #include <algorithm>
@@ -8,33 +9,31 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>
-#include <hone/surrogates/acquisitions.hpp>
+#include <hone/surrogates/normal_tail.hpp>
 #include <hone/surrogates/ranking.hpp>
 #include <hone/surrogates/unit_table.hpp>
 
-namespace hone {
+namespace hone::detail {
 
-// SMAC's model: a forest whose trees disagree where little is known. It learns the logarithm of a trial's rank,
+// A forest whose trees disagree where little is known. It learns the logarithm of a trial's rank,
 // which stretches the best results apart and gives failed, infeasible and many-valued trials a place too.
-template <class = OnUse>
 class RankForest {
  public:
   // `ranked` is best first, and not empty. The table must be up to date.
   RankForest(const History& history, const UnitTable& table, std::span<const Standing> ranked, int trees, Rng& rng)
       : schema_(&history.schema()) {
     std::vector<UnitRow> rows;
-    std::vector<double> targets = places(history, ranked);
+    std::vector<double> targets = tied_ranks(history, ranked);
     for (const Standing& standing : ranked) rows.push_back(table[standing.number]);
     for (const std::size_t number : history.pending()) {  // taken to be middling, which spreads a batch out
       rows.push_back(table[number]);
-      targets.push_back(detail::to_double(ranked.size()) / 2);
+      targets.push_back(to_double(ranked.size()) / 2);
     }
-    for (double& target : targets) target = std::log(target + 3);
+    for (double& target : targets) target = std::log(target + rank_offset);
     best_ = targets.front();
 
     const Eigen::VectorXd y = Eigen::Map<const Eigen::VectorXd>(targets.data(), std::ssize(targets));
@@ -44,8 +43,8 @@ class RankForest {
     for (int tree = 0; tree < trees; ++tree) {
       const Codes& codes = codes_.emplace_back(shuffled_codes(rng));
       for (Eigen::Index i = 0; i < x.rows(); ++i) {
-        const Encoded row{rows[detail::to_size(i)], codes};
-        for (Eigen::Index d = 0; d < x.cols(); ++d) x(i, d) = row[detail::to_size(d)];
+        const Encoded row{rows[to_size(i)], codes};
+        for (Eigen::Index d = 0; d < x.cols(); ++d) x(i, d) = row[to_size(d)];
       }
       const TreeBuilder builder(x, y, {.thresholds = Thresholds::random});
       trees_.push_back(builder.grow(rng, bootstrap_counts(y.size(), rng)));
@@ -57,9 +56,9 @@ class RankForest {
   }
 
   // The expected improvement over the best trial, if the trees' predictions are taken for a normal distribution.
-  // The gulf between a failure and a good trial beside it would look like promise, so that is weighed by the margin
-  // of trees that predict no failure. Without a majority of those, it is negative.
-  double promise(const Point& point) const {
+  // Trees disagree most between a failure and a good trial beside it, which would attract the search. So it is
+  // multiplied by the majority by which a second forest predicts success, and is negative without such a majority.
+  double acquisition(const Point& point) const {
     const std::vector<float> row = unit_row(*schema_, point);
     double sum = 0;
     double squares = 0;
@@ -68,16 +67,19 @@ class RankForest {
       sum += gain;
       squares += gain * gain;
     }
-    const double mean = sum / detail::to_double(trees_.size());
-    const double deviation = std::sqrt(std::max(1e-6, squares / detail::to_double(trees_.size()) - mean * mean));
+    const double mean = sum / to_double(trees_.size());
+    const double deviation = std::sqrt(std::max(least_variance, squares / to_double(trees_.size()) - mean * mean));
     double failures = 0;
     for (std::size_t tree = 0; tree < failure_trees_.size(); ++tree)
       failures += failure_trees_[tree].mean_at(Encoded{row, codes_[tree]});
-    const double margin = 1 - 2 * failures / detail::to_double(trees_.size());
-    return margin > 0 ? margin * deviation * detail::unit_improvement(mean / deviation) : margin - 1;
+    const double margin = 1 - 2 * failures / to_double(trees_.size());
+    return margin > 0 ? margin * deviation * unit_improvement(mean / deviation) : margin - 1;
   }
 
  private:
+  static constexpr double rank_offset = 3;  // keeps the logarithm from stretching the very best ranks too far
+  static constexpr double least_variance = 1e-6;
+
   // Options have no order, so each tree sees them in one of its own. Empty for a number.
   using Codes = std::vector<std::vector<float>>;
 
@@ -86,7 +88,7 @@ class RankForest {
     const Codes& codes;
 
     double operator[](std::size_t d) const {
-      return codes[d].empty() || row[d] == inactive_unit ? row[d] : codes[d][detail::to_size(row[d])];
+      return codes[d].empty() || row[d] == inactive_unit ? row[d] : codes[d][to_size(row[d])];
     }
   };
 
@@ -108,4 +110,4 @@ class RankForest {
   double best_ = 0;
 };
 
-}  // namespace hone
+}  // namespace hone::detail

@@ -5,21 +5,17 @@
 #include <cmath>
 #include <cstddef>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/core/pareto.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/order.hpp>
 
-namespace hone {
+namespace hone::detail {
 
-// How much a front would lose with each of its members, given their losses scaled to the unit cube.
+// How much each member of a Pareto front is worth keeping, given their losses scaled to the unit cube.
 using FrontMerit = std::vector<double> (*)(std::span<const Values> front);
-
-namespace detail {
 
 inline void scale_to_unit_cube(std::span<Values> rows) {
   for (std::size_t k = 0; k < rows.front().size(); ++k) {
@@ -34,14 +30,12 @@ inline void scale_to_unit_cube(std::span<Values> rows) {
   }
 }
 
-}  // namespace detail
-
-// NSGA-II's measure: the sides of the box between a member's neighbours, added up. The ends are priceless.
-template <class = OnUse>
-std::vector<double> crowding_distances(std::span<const Values> front) {
+// NSGA-II's crowding distance (Deb et al. 2002): the sides of the box between a member's neighbours, added up. The ends
+// get the most.
+inline std::vector<double> crowding_distances(std::span<const Values> front) {
   std::vector<double> distances(front.size());
   for (std::size_t k = 0; k < front.front().size(); ++k) {
-    const auto order = detail::order_by(front.size(), [&](std::size_t i) { return front[i][k]; });
+    const auto order = order_by(front.size(), [&](std::size_t i) { return front[i][k]; });
     if (front[order.front()][k] == front[order.back()][k]) continue;
     for (std::size_t i = 1; i + 1 < order.size(); ++i) {
       distances[order[i]] += front[order[i + 1]][k] - front[order[i - 1]][k];
@@ -51,15 +45,15 @@ std::vector<double> crowding_distances(std::span<const Values> front) {
   return distances;
 }
 
-// How far the closest rival would have to improve to match a member in every objective (Li, Yang and Liu 2014).
-// Unlike crowding, it tells a member that stands apart because it lags from one that leads.
+// How far the closest rival would have to improve to match a member in every objective (shift-based density
+// estimation; Li, Yang and Liu 2014). Unlike crowding, it does not reward a member that stands apart because it lags.
 inline std::vector<double> leads_over_rivals(std::span<const Values> front) {
   std::vector<double> leads(front.size(), huge);
   for (std::size_t i = 0; i < front.size(); ++i) {
     for (std::size_t rival = 0; rival < front.size(); ++rival) {
       double squares = 0;
       for (std::size_t k = 0; k < front[i].size(); ++k) {
-        squares += detail::square(std::max(0.0, front[rival][k] - front[i][k]));
+        squares += square(std::max(0.0, front[rival][k] - front[i][k]));
       }
       if (squares > 0 || rival < i) leads[i] = std::min(leads[i], std::sqrt(squares));  // the first of equals counts
     }
@@ -75,22 +69,25 @@ inline void rank_by_front(const History& history, std::vector<Standing>& standin
   std::vector<Values> losses(successes);
   for (std::size_t i = 0; i < successes; ++i) losses[i] = losses_of(history, history[standings[i].number]);
   const std::vector<Standing> given = standings;
-  auto place = standings.begin();
+  auto next = standings.begin();
   for (const auto& front : pareto_fronts(losses)) {
-    std::vector<Values> members = detail::permuted(losses, front);
-    detail::scale_to_unit_cube(members);
+    std::vector<Values> members = permuted(losses, front);
+    scale_to_unit_cube(members);
     const std::vector<double> merits = merit(members);
-    for (const std::size_t i : detail::order_by(front.size(), [&](std::size_t member) { return -merits[member]; })) {
-      *place++ = given[front[i]];
+    for (const std::size_t i : order_by(front.size(), [&](std::size_t member) { return -merits[member]; })) {
+      *next++ = given[front[i]];
     }
   }
 }
 
 // Sorts best first, with any number of objectives.
-template <class = OnUse>
-void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
+inline void rank(const History& history, std::vector<Standing>& standings, FrontMerit merit = leads_over_rivals) {
   std::sort(standings.begin(), standings.end());
   if (history.objectives() > 1) rank_by_front(history, standings, merit);
+}
+
+inline bool has_trial(const std::vector<Standing>& standings, std::size_t number) {
+  return std::any_of(standings.begin(), standings.end(), [=](const Standing& each) { return each.number == number; });
 }
 
 // True if only their numbers tell two trials apart.
@@ -99,17 +96,16 @@ inline bool tied(const History& history, const Standing& a, const Standing& b) {
          (a.tier == Standing::Tier::failed || history[a.number].values == history[b.number].values);
 }
 
-// For standings in order, the place of each from 0, where ties share the mean of their places.
-template <class = OnUse>
-std::vector<double> places(const History& history, std::span<const Standing> ranked) {
+// For standings in order, the rank of each from 0, where ties share the mean of their ranks.
+inline std::vector<double> tied_ranks(const History& history, std::span<const Standing> ranked) {
   std::vector<double> found;
   while (found.size() < ranked.size()) {
     const std::size_t first = found.size();
     std::size_t last = first;
     while (last + 1 < ranked.size() && tied(history, ranked[first], ranked[last + 1])) ++last;
-    found.resize(last + 1, detail::to_double(first + last) / 2);
+    found.resize(last + 1, to_double(first + last) / 2);
   }
   return found;
 }
 
-}  // namespace hone
+}  // namespace hone::detail

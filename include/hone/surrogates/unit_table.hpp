@@ -1,19 +1,23 @@
+// Points encoded as rows of floats, which is how surrogate models see them.
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/core/on_use.hpp>
 #include <hone/schema/schema.hpp>
 
-namespace hone {
+namespace hone::detail {
 
-// A point as models see it: a number by its place in the unit interval, an option by its level.
+// A number is given by its position in the unit interval, and an option by its level.
 using UnitRow = std::span<const float>;
 
 inline constexpr float inactive_unit = -1;
+
+// A number for each of some rows.
+using RowFunction = std::function<std::vector<double>(std::span<const UnitRow>)>;
 
 inline void append_unit_row(const Schema& schema, const Point& point, std::vector<float>& rows) {
   for (std::size_t d = 0; d < schema.size(); ++d) {
@@ -33,8 +37,7 @@ inline std::vector<float> unit_row(const Schema& schema, const Point& point) {
 }
 
 // Views of `count` rows that lie end to end.
-template <class = OnUse>
-std::vector<UnitRow> unit_rows(const std::vector<float>& rows, std::size_t count) {
+inline std::vector<UnitRow> unit_rows(const std::vector<float>& rows, std::size_t count) {
   std::vector<UnitRow> views(count);
   for (std::size_t i = 0; i < count; ++i)
     views[i] = UnitRow(rows).subspan(i * (rows.size() / count), rows.size() / count);
@@ -58,4 +61,4 @@ class UnitTable {
   std::size_t size_ = 0;
 };
 
-}  // namespace hone
+}  // namespace hone::detail

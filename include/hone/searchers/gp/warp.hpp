@@ -1,4 +1,4 @@
-// Turning results into targets that a Gaussian process can fit, whatever their scale.
+// Output warping: turning results into targets that a Gaussian process can fit, whatever their scale.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,10 @@
 
 namespace hone::detail {
 
-// The median magnitude or, if that is 0, the least that is not.
+// An outlier counts as no more than so many times the typical size.
+inline constexpr double outlier_cap = 100;
+
+// The median of some magnitudes or, if that is 0, the least that is not.
 inline double typical_size(const std::vector<double>& magnitudes) {
   if (magnitudes.empty()) return 0;
   if (const double median = median_of(magnitudes); median > 0) return median;
@@ -20,35 +23,28 @@ inline double typical_size(const std::vector<double>& magnitudes) {
   return least;
 }
 
-// Measures each loss from the best, in units of the median's distance, and bends that by a power. This spreads the
-// good results out and draws the bad ones in, up to a cap that no outlier passes.
-inline std::vector<double> warp_losses(const std::vector<double>& losses, double power) {
+// (1 + stretch * g)^power - 1, where g is a loss's distance from the best in units of the median's.
+// A power below 1 spreads the good results out and draws the bad ones in.
+inline std::vector<double> warp_losses(const std::vector<double>& losses, double stretch, double power) {
   double best = huge;
   for (const double loss : losses) best = std::min(best, loss);
   std::vector<double> gaps = losses;
   for (double& gap : gaps) gap = half_gap(gap, best);
   const double unit = typical_size(gaps);
   if (unit == 0) return gaps;
-  for (double& gap : gaps) gap = std::pow(1 + 1.5 * std::min(gap / unit, 100.0), power) - 1;
+  for (double& gap : gaps) gap = std::pow(1 + stretch * std::min(gap / unit, outlier_cap), power) - 1;
   return gaps;
 }
 
-// Keeps the sign, which says whether a constraint holds.
+// The inverse hyperbolic sine, which keeps the sign that says whether a constraint holds.
 inline std::vector<double> warp_excesses(const std::vector<double>& excesses) {
   std::vector<double> sizes = excesses;
   for (double& size : sizes) size = std::abs(size);
   const double unit = typical_size(sizes);
   if (unit == 0) return sizes;
   for (std::size_t i = 0; i < sizes.size(); ++i)
-    sizes[i] = std::copysign(std::asinh(std::min(sizes[i] / unit, 100.0)), excesses[i]);
+    sizes[i] = std::copysign(std::asinh(std::min(sizes[i] / unit, outlier_cap)), excesses[i]);
   return sizes;
-}
-
-// For each value, the share of the others that are lower, with ties counted half.
-inline std::vector<double> rank_shares(const std::vector<double>& values) {
-  std::vector<double> shares = mid_ranks(values);
-  for (double& each : shares) each = (each + 0.5) / to_double(values.size());
-  return shares;
 }
 
 }  // namespace hone::detail

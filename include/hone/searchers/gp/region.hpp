@@ -1,3 +1,4 @@
+// The part of a space that a proposal is confined to.
 #pragma once
 
 #include <algorithm>
@@ -12,6 +13,9 @@ namespace hone::detail {
 
 // A box in the unit cube. It says nothing about choices.
 struct Region {
+  static constexpr double least_width = 1e-6;  // unit rows are floats
+  static constexpr double margin_share = 0.25;
+
   std::vector<double> low;
   std::vector<double> high;
 
@@ -28,7 +32,7 @@ struct Region {
         to = std::max<double>(to, row[d]);
       }
       if (schema[d].categorical() || from > to) continue;
-      const double margin = std::max({0.25 * (to - from), 1 / schema[d].levels(), 1e-6});
+      const double margin = std::max({margin_share * (to - from), 1 / schema[d].levels(), least_width});
       low[d] = std::max(0.0, from - margin);
       high[d] = std::min(1.0, to + margin);
     }

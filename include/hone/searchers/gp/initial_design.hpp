@@ -1,3 +1,4 @@
+// The points that a search tries before it has a model.
 #pragma once
 
 #include <algorithm>
@@ -9,17 +10,18 @@
 
 #include <hone/core/problem.hpp>
 #include <hone/schema/point.hpp>
+#include <hone/searchers/gp/tuning.hpp>
 #include <hone/support/random.hpp>
 
 namespace hone::detail {
 
-// The first points of a search: the centre, then a Latin hypercube around it, which widens with their number.
+// The centre, then a Latin hypercube around it, which widens with their number.
 // Options take turns, so that as many as possible get one.
-inline std::vector<Point> opening_design(const Problem& problem, std::size_t count) {
+inline std::vector<Point> initial_design(const Problem& problem, std::size_t count, const GpTuning& tuning) {
   const Schema& schema = problem.schema;
   std::vector<Point> points;
   while (points.size() < count) points.emplace_back(schema.size());
-  const double spread = std::min(1.0, 0.15 + 0.1 * to_double(count));
+  const double spread = std::min(1.0, tuning.design_width + tuning.design_growth * to_double(count));
   std::vector<std::size_t> slices(count);
   for (std::size_t d = 0; d < schema.size() && count > 0; ++d) {
     const Dimension& dimension = schema[d];

@@ -1,0 +1,13 @@
+#include <hone/searchers/adaptive_tpe_impl.hpp>
+#include <hone/searchers/anneal_impl.hpp>
+#include <hone/searchers/auto_impl.hpp>
+#include <hone/searchers/cma_es_impl.hpp>
+#include <hone/searchers/coordinate_descent_impl.hpp>
+#include <hone/searchers/earlier_trials_impl.hpp>
+#include <hone/searchers/genetic_impl.hpp>
+#include <hone/searchers/gp_impl.hpp>
+#include <hone/searchers/grid_impl.hpp>
+#include <hone/searchers/mcts_impl.hpp>
+#include <hone/searchers/smac_impl.hpp>
+#include <hone/searchers/sobol_impl.hpp>
+#include <hone/searchers/tpe_impl.hpp>
