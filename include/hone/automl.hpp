@@ -5,3 +5,4 @@
 #include <hone/automl/predictions.hpp>
 #include <hone/automl/ready_spaces.hpp>
 #include <hone/automl/search.hpp>
+#include <hone/pipeline.hpp>

@@ -1,3 +1,4 @@
+// Splitters, metrics, cross-validation and `tune`.
 #pragma once
 
 #include <hone/validation/classification_metrics.hpp>

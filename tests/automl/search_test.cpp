@@ -10,6 +10,8 @@
 #include <vector>
 
 #include <hone/automl.hpp>
+#include <hone/automl/fold_evaluator.hpp>
+#include <hone/automl/library.hpp>
 #include <hone/searchers/genetic.hpp>
 #include <hone/searchers/random.hpp>
 #include <hone/validation.hpp>
@@ -108,14 +110,14 @@ TEST_CASE("The estimate comes from rows that no candidate was fitted on") {
 
 TEST_CASE("A slow candidate is cut off before it gets all the rows") {
   const hone::Dataset data = noisy_line(20'000);
-  std::vector<std::string> warnings;
-  const hone::detail::Arena arena(data, hone::TaskKind::regression, 1, 0, warnings);
+  const hone::detail::FoldEvaluator evaluator(data, hone::TaskKind::regression, 1, 0);
   Eigen::Index most_rows = 0;
   const Watched slow{[&](const hone::Dataset& part) {
     most_rows = std::max(most_rows, part.rows());
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }};
-  CHECK_THROWS_WITH(arena.evaluate_within(0.01, slow, [](std::int64_t, double) { return false; }), mentions("cut off"));
+  CHECK_THROWS_WITH(evaluator.evaluate_within(0.01, slow, [](std::int64_t, double) { return false; }),
+                    mentions("cut off"));
   CHECK(most_rows < 4000);
 }
 
@@ -154,7 +156,8 @@ TEST_CASE("A stall that outlasts the budget makes AutoML late, and not constant"
 TEST_CASE("The ensemble keeps the best candidate however long its refit takes, and others only in time") {
   hone::detail::Library library;
   const auto add = [&](const Eigen::Vector2d& errors, double seconds) {
-    library.add({.estimator = hone::Ridge{}, .errors = errors, .loss = errors.squaredNorm(), .refit_seconds = seconds});
+    library.add(
+        {.estimator = hone::Ridge{}, .residuals = errors, .loss = errors.squaredNorm(), .refit_seconds = seconds});
   };
   add({9, 9}, 0);
   add({1, 0}, 50);

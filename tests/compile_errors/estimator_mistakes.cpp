@@ -1,6 +1,7 @@
 // With MISTAKE set to its number, each block must fail to compile with the message that follows the number.
 #include <hone/searchers/random.hpp>
 #include <hone/validation.hpp>
+#include <hone/validation/nested.hpp>
 
 struct Flat {
   double level = 0;
@@ -31,18 +32,30 @@ int main() {
   const hone::Dataset data;
 #if MISTAKE == 1  // has no `Eigen::VectorXd predict
   hone::tune(levels<WithoutPredict>(), data, {.max_trials = 5});
-#elif MISTAKE == 2  // has no `Eigen::VectorXd predict
+#elif MISTAKE == 2   // has no `Eigen::VectorXd predict
   hone::cross_validate(WithoutPredict{}, data);
-#elif MISTAKE == 3  // fit must be const
+#elif MISTAKE == 3   // fit must be const
   hone::tune(levels<ChangedByFit>(), data, hone::Random{}, hone::KFold{}, hone::R2{});
-#elif MISTAKE == 4  // fit must be const
+#elif MISTAKE == 4   // fit must be const
   hone::cross_validate(ChangedByFit{}, data, hone::R2{});
-#elif MISTAKE == 5  // an estimator needs
+#elif MISTAKE == 5   // an estimator needs
   hone::tune(levels<Flat>(), data, hone::Random{});
-#elif MISTAKE == 6  // the metric needs probabilities
+#elif MISTAKE == 6   // the metric needs probabilities
   hone::tune(levels<Sound>(), data, hone::Random{}, hone::LogLoss{});
-#elif MISTAKE == 7  // the metric needs decision_values or probabilities
+#elif MISTAKE == 7   // the metric needs decision_values or probabilities
   hone::cross_validate(Sound{}, data, hone::Metrics{hone::Accuracy{}, hone::RocAuc{}});
+#elif MISTAKE == 8   // tune takes only a searcher
+  hone::tune(levels<Sound>(), data, hone::R2{}, 5, {.max_trials = 5});
+#elif MISTAKE == 9   // two searchers
+  hone::tune(levels<Sound>(), data, hone::Random{}, hone::KFold{}, hone::Random{});
+#elif MISTAKE == 10  // two metrics
+  hone::tune(levels<Sound>(), data, hone::Random{}, hone::KFold{}, hone::R2{}, hone::R2{}, {}, {.refit = false});
+#elif MISTAKE == 11  // the same kind of options twice
+  hone::tune(levels<Sound>(), data, hone::Options{}, hone::Options{});
+#elif MISTAKE == 12  // cross_validate takes only a splitter
+  hone::cross_validate(Sound{}, data, hone::Random{});
+#elif MISTAKE == 13  // a splitter too many
+  hone::nested_cross_validate(levels<Sound>(), data, hone::KFold{}, hone::KFold{}, hone::KFold{});
 #else
   hone::cross_validate(Sound{}, data);
 #endif

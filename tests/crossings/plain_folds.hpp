@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <vector>
 
@@ -111,16 +112,24 @@ ScoredRows scored_rows(const Model& model, const hone::Dataset& test, int classe
   return rows;
 }
 
-// It throws what a fit throws, and is not finite where the metric has no value.
+// Fits an estimator afresh on `train`, and applies it to `test`.
+using PlainFit = std::function<ScoredRows(const hone::Dataset& train, const hone::Dataset& test, int classes)>;
+
 template <class E>
-double plain_score(const E& estimator, const Case& drawn) {
+PlainFit plain_fit(const E& estimator) {
+  return [&estimator](const hone::Dataset& train, const hone::Dataset& test, int classes) {
+    return scored_rows(hone::fit(estimator, train), test, classes);
+  };
+}
+
+// It throws what a fit throws, and is not finite where the metric has no value.
+inline double plain_score(const PlainFit& fit, const Case& drawn) {
   ScoredRows all;
   double sum = 0;
   bool pooled = drawn.options.pooling == hone::Pooling::pooled;
   for (std::size_t fold = 0; fold < drawn.folds.size(); ++fold) {
     const auto [train, test] = drawn.folds[fold];
-    const ScoredRows rows =
-        scored_rows(hone::fit(estimator, drawn.data.subset(train)), drawn.data.subset(test), drawn.classes);
+    const ScoredRows rows = fit(drawn.data.subset(train), drawn.data.subset(test), drawn.classes);
     pooled |= !defines_metric(rows, drawn.measure);
     sum += score_of(rows, drawn);
     all.insert(all.end(), rows.begin(), rows.end());

@@ -20,7 +20,7 @@ namespace tune_crossings {
 
 enum class Measure { mse, rmse, mae, r2, accuracy, balanced_accuracy, recall, f1, log_loss, roc_auc };
 
-// One of hone's metrics behind a single type, so that `tune` is compiled once for each estimator.
+// One of hone's metrics behind a single type, so that it can be drawn at run time.
 struct SomeMetric {
   template <class M>
   explicit SomeMetric(const M& metric) : name(M::name), direction(M::direction), score(metric) {

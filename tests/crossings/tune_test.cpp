@@ -1,6 +1,9 @@
 // Draws whole configurations of `tune`, and checks each against a plain loop over the folds.
+#include <algorithm>
 #include <concepts>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,8 +23,9 @@ namespace {
 
 using tune_crossings::Case;
 using tune_crossings::plain_score;
+using tune_crossings::PlainFit;
 using tune_crossings::score_of;
-using tune_crossings::scored_rows;
+using tune_crossings::ScoredRows;
 
 // Moves part of the way to the mean target in each round.
 struct Creeper {
@@ -55,11 +59,39 @@ std::optional<std::string> due_refusal(const Case& drawn) {
   return std::nullopt;
 }
 
+// A Tuning of any estimator.
+struct Searched {
+  virtual ~Searched() = default;
+  virtual const hone::Results& trials() const = 0;
+  virtual PlainFit fit_of(std::size_t trial) const = 0;
+  virtual PlainFit best_fit() const = 0;
+  virtual double best_score() const = 0;
+  virtual std::size_t rank_of_best() const = 0;
+  virtual Eigen::VectorXd predict(const hone::Dataset& data) const = 0;
+  virtual double score(const hone::Dataset& data) const = 0;
+};
+
+template <class E>
+struct SearchedFor final : Searched {
+  explicit SearchedFor(hone::Tuning<E> found) : tuning(std::move(found)) {}
+
+  const hone::Results& trials() const override { return tuning.trials(); }
+  PlainFit fit_of(std::size_t trial) const override { return tune_crossings::plain_fit(tuning.trials()[trial].params); }
+  PlainFit best_fit() const override { return tune_crossings::plain_fit(tuning.best_params()); }
+  double best_score() const override { return tuning.best_score(); }
+  std::size_t rank_of_best() const override { return tuning.ranks()[tuning.best_index()]; }
+  Eigen::VectorXd predict(const hone::Dataset& data) const override { return tuning.predict(data); }
+  double score(const hone::Dataset& data) const override { return tuning.score(data); }
+
+  hone::Tuning<E> tuning;
+};
+
+using Search = std::function<std::unique_ptr<Searched>(const hone::Options&)>;
+
 Approx near(double expected) { return Approx(expected).epsilon(1e-7).margin(1e-9); }
 
 // The plain score, unless the trial is not complete.
-template <class E>
-std::optional<double> check_trial(const hone::Trial<E>& trial, const Case& drawn) {
+std::optional<double> check_trial(const hone::Record& trial, const PlainFit& fit, const Case& drawn) {
   CAPTURE(trial.number, trial.error);
   if (trial.state == hone::TrialState::pruned) {
     REQUIRE((drawn.search.pruner || drawn.options.steps != hone::Steps::folds));
@@ -67,7 +99,7 @@ std::optional<double> check_trial(const hone::Trial<E>& trial, const Case& drawn
   }
   double expected = hone::not_a_number;
   try {
-    expected = plain_score(trial.params, drawn);
+    expected = plain_score(fit, drawn);
   } catch (const hone::Error& error) {
     REQUIRE(trial.state == hone::TrialState::failed);
     if (!drawn.options.train_scores) REQUIRE(trial.error == error.what());
@@ -85,51 +117,48 @@ std::optional<double> check_trial(const hone::Trial<E>& trial, const Case& drawn
 }
 
 // It can fail where no fold did, as when a selector keeps a categorical column only on the whole data.
-template <class E>
-void check_refit(const hone::Tuning<E>& result, const Case& drawn) {
-  std::optional<hone::ModelOf<E>> refitted;
+void check_refit(const Searched& result, const Case& drawn) {
+  ScoredRows refitted;
   try {
-    refitted.emplace(hone::fit(result.best_params(), drawn.data));
+    refitted = result.best_fit()(drawn.data, drawn.data, drawn.classes);
   } catch (const hone::Error& error) {
-    REQUIRE_THROWS_WITH(result.best_model(), mentions(error.what()));
+    REQUIRE_THROWS_WITH(result.predict(drawn.data), mentions(error.what()));
     return;
   }
-  REQUIRE(result.predict(drawn.data) == refitted->predict(drawn.data.x));
-  REQUIRE(result.score(drawn.data) == near(score_of(scored_rows(*refitted, drawn.data, drawn.classes), drawn)));
+  const Eigen::VectorXd predicted = result.predict(drawn.data);
+  REQUIRE(
+      std::ranges::equal(hone::detail::as_span(predicted), refitted, {}, {}, &tune_crossings::ScoredRow::predicted));
+  REQUIRE(result.score(drawn.data) == near(score_of(refitted, drawn)));
 }
 
-template <class E>
-void check_result(const hone::Tuning<E>& result, const Case& drawn, std::size_t candidates) {
+void check_result(const Searched& result, const Case& drawn, std::size_t candidates) {
   if (drawn.is_grid) REQUIRE(result.trials().size() == candidates);
   const double sign = drawn.metric().direction == hone::Direction::minimize ? 1 : -1;
   std::optional<double> best;
-  for (const auto& trial : result.trials()) {
-    const std::optional<double> score = check_trial<E>(trial, drawn);
+  for (std::size_t number = 0; number < result.trials().size(); ++number) {
+    const std::optional<double> score = check_trial(result.trials().history()[number], result.fit_of(number), drawn);
     if (score && (!best || sign * *score < sign * *best)) best = score;
   }
   if (!best) {
-    REQUIRE_THROWS_WITH(result.best_params(), mentions("failed"));  // so pruning alone never leaves no winner
+    REQUIRE_THROWS_WITH(result.best_fit(), mentions("failed"));  // so pruning alone never leaves no winner
     return;
   }
   REQUIRE(result.best_score() == near(*best));
-  REQUIRE(plain_score(result.best_params(), drawn) == near(*best));
-  REQUIRE(result.ranks()[result.best_index()] == 1);
+  REQUIRE(plain_score(result.best_fit(), drawn) == near(*best));
+  REQUIRE(result.rank_of_best() == 1);
   check_refit(result, drawn);
 }
 
 // True if there was a winner.
-template <class E>
-bool check_search(const hone::Space<E>& space, const Case& drawn) {
-  const auto run = [&](const hone::Options& search) {
-    return hone::tune(space, drawn.data, drawn.searcher, drawn.folds, drawn.metric(), search, drawn.options);
-  };
-  if (const auto refusal = due_refusal<E>(drawn)) {
+bool check_runs(const Search& run, const std::optional<std::string>& refusal, std::size_t candidates,
+                const Case& drawn) {
+  if (refusal) {
     REQUIRE_THROWS_WITH(run(drawn.search), mentions(*refusal));
     return false;
   }
   const auto straight = run(drawn.search);
-  check_result(straight, drawn, space.size());
-  if (!drawn.stop_after) return straight.trials().has_best();
+  check_result(*straight, drawn, candidates);
+  if (!drawn.stop_after) return straight->trials().has_best();
 
   const ScratchFolder folder;
   hone::Options search = drawn.search;
@@ -137,18 +166,28 @@ bool check_search(const hone::Space<E>& space, const Case& drawn) {
   search.max_trials = drawn.stop_after;
   const auto first = run(search);
   // A whole search of failures is taken to have been mended, and is run again.
-  if (!first.trials().has_best() && first.trials().size() == straight.trials().size()) return false;
+  if (!first->trials().has_best() && first->trials().size() == straight->trials().size()) return false;
   search.max_trials = drawn.search.max_trials;
   const auto resumed = run(search);
-  check_result(resumed, drawn, space.size());
+  check_result(*resumed, drawn, candidates);
   if (drawn.is_serial) {
-    REQUIRE(resumed.trials().size() == straight.trials().size());
-    for (const auto& trial : straight.trials()) {
-      const auto& again = resumed.trials()[trial.number];
+    REQUIRE(resumed->trials().size() == straight->trials().size());
+    for (std::size_t number = 0; number < straight->trials().size(); ++number) {
+      const hone::Record& trial = straight->trials().history()[number];
+      const hone::Record& again = resumed->trials().history()[number];
       REQUIRE((again.point == trial.point && again.state == trial.state && again.curve == trial.curve));
     }
   }
-  return resumed.trials().has_best();
+  return resumed->trials().has_best();
+}
+
+template <class E>
+bool check_search(const hone::Space<E>& space, const Case& drawn) {
+  const auto run = [&](const hone::Options& search) {
+    return std::unique_ptr<Searched>(new SearchedFor<E>(
+        hone::tune(space, drawn.data, drawn.searcher, drawn.folds, drawn.metric(), search, drawn.options)));
+  };
+  return check_runs(run, due_refusal<E>(drawn), space.size(), drawn);
 }
 
 auto ridges() {

@@ -4,6 +4,8 @@
 
 #include <hone/models/knn.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/support/spread.hpp>
+#include <hone/validation/trial_runner.hpp>
 #include <hone/validation/tune.hpp>
 
 #include "probes.hpp"

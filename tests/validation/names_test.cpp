@@ -4,7 +4,9 @@
 #include <hone/models/forest.hpp>
 #include <hone/searchers/grid.hpp>
 #include <hone/validation.hpp>
+#include <hone/validation/nested.hpp>
 
+#include "probes.hpp"
 #include "support/catch.hpp"
 #include "support/datasets.hpp"
 
@@ -99,4 +101,21 @@ TEST_CASE("of any other pair the user names the positive class, if the metric de
   CHECK(score_of_always("genuine", "fraud", hone::Recall{.positive = "Fraud"}) == 0);
   CHECK(score_of_always("fraud", "genuine", hone::Recall{.average = hone::Average::macro}) == 0.5);
   CHECK(score_of_always("fraud", "genuine", hone::BalancedAccuracy{}) == 0.5);
+}
+
+TEST_CASE("a regressor gets a text target only together with a metric, and then with a warning") {
+  int fits = 0;
+  const probes::Mean mean{.fits = &fits};
+  const hone::Space space{mean, hone::param("factor", &probes::Mean::factor, hone::Choice{1.0, 2.0})};
+  const auto refusal = mentions("the target is text, such as 'crisp', but the estimator is not declared a classifier");
+  CHECK_THROWS_WITH(hone::tune(space, fruit_bowl()), refusal);
+  CHECK_THROWS_WITH(hone::cross_validate(mean, fruit_bowl(), hone::KFold{}), refusal);
+  CHECK_THROWS_WITH(hone::cross_val_predict(mean, fruit_bowl()), refusal);
+  CHECK_THROWS_WITH(hone::nested_cross_validate(space, fruit_bowl()), refusal);
+  CHECK(fits == 0);
+
+  const auto warning = mentions("the metric mae takes its class codes for quantities");
+  CHECK_THAT(hone::tune(space, fruit_bowl(), hone::MeanAbsoluteError{}).warnings().at(0), warning);
+  CHECK_THAT(hone::cross_validate(mean, fruit_bowl(), hone::MeanAbsoluteError{}).warnings.at(0), warning);
+  CHECK(hone::cross_validate(FirstClass{}, fruit_bowl()).warnings.empty());
 }

@@ -22,7 +22,7 @@ struct CoinTosser {
 
 }  // namespace
 
-TEST_CASE("nested validation is not flattered by the search's luck") {
+TEST_CASE("nested validation is free of the search's selection bias") {
   const hone::Space space{hone::param("seed", &CoinTosser::seed, hone::Int{0, 99})};
   double plain = 0;
   double nested = 0;

@@ -49,6 +49,12 @@ TEST_CASE("tune reports what scikit-learn 1.9.1's GridSearchCV does") {
   CHECK(seven.test[0].deviation == Approx(255.1931937245056));
   CHECK((seven.test[1].metric == "r2" && seven.test[1].folds[0] == Approx(0.04637782721213668)));
   CHECK((seven.train[1].mean == Approx(0.446145951968658) && seven.fit_seconds.size() == 4));
+
+  const hone::Extras& extras = search.trials()[1].extras;
+  CHECK(seven == *search.trials()[1].validation);
+  CHECK((extras.get<double>("mean_test_mse") == seven.score &&
+         extras.get<double>("std_train_r2") == seven.train[1].deviation));
+  CHECK(extras.get<std::vector<double>>("test_r2") == seven.test[1].folds);
 }
 
 TEST_CASE("tune has a default searcher, splitter and metric, and follows the metric's direction") {
@@ -127,6 +133,7 @@ TEST_CASE("data that lives elsewhere is validated on row numbers") {
   const auto trials = hone::minimize(objective, hone::Choice{0, 4, 8}, hone::Grid{});
   CHECK(trials.best().value == 1.5);
   CHECK(trials.best().extras.get<std::vector<double>>("test_score") == std::vector{1.0, 2.0});
+  CHECK(trials.best().validation->test.at(0).folds == std::vector{1.0, 2.0});
 }
 
 TEST_CASE("looking ahead through a grid ends with a stop request") {

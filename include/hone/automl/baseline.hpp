@@ -1,3 +1,4 @@
+// The constant prediction that every pipeline has to beat.
 #pragma once
 
 #include <hone/models/averaging_model.hpp>

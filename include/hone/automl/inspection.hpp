@@ -1,17 +1,11 @@
 // What AutoML concludes from the data before it fits anything.
 #pragma once
 
-#include <algorithm>
-#include <cmath>
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/pipeline/column_values.hpp>
-#include <hone/pipeline/transformer.hpp>
 
 namespace hone {
 
@@ -19,64 +13,17 @@ constexpr std::string_view to_string(TaskKind task) {
   return task == TaskKind::classification ? "classification" : "regression";
 }
 
-// Classification if the target is text, or has at most 10 values, all whole numbers, that mostly recur.
-template <class = OnUse>
-TaskKind guess_task(const Dataset& data) {
-  if (!data.class_names.empty()) return TaskKind::classification;
-  const auto counts = detail::ColumnValues(Dataset{.x = data.y}, 0).counts();
-  const bool whole =
-      std::ranges::all_of(counts, [](const auto& count) { return count.first == std::floor(count.first); });
-  return whole && counts.size() <= 10 && 2 * std::ssize(counts) <= data.y.size() ? TaskKind::classification
-                                                                                 : TaskKind::regression;
-}
+// Classification if the target is text, or has at most 10 values, all whole numbers, with two rows each on average.
+TaskKind guess_task(const Dataset& data);
 
 namespace detail {
 
-inline bool is_named_like_a_key(std::string_view name) {
-  const auto ends_with_word = [&](std::string_view word) {
-    return name.ends_with(word) &&
-           (name == word || std::string_view("_ .-").find(name[name.size() - 3]) != std::string_view::npos);
-  };
-  return ends_with_word("id") || ends_with_word("ID") || name.ends_with("Id");
-}
-
-// Why a column can teach a model nothing, or empty. It never reads the target, so it leaks nothing.
-template <class = OnUse>
-std::string_view why_useless(const Dataset& data, Eigen::Index column) {
-  const auto cells = data.x.col(column);
-  const auto same_as_first = [&](double value) {
-    return is_nan(value) || is_nan(cells[0]) ? is_nan(value) == is_nan(cells[0]) : value == cells[0];
-  };
-  if (std::all_of(cells.begin(), cells.end(), same_as_first)) return "is constant";
-  if (data.columns.empty() || data.rows() < 20) return {};
-  const ColumnInfo& info = data.columns[to_size(column)];
-  if (info.is_categorical() || is_named_like_a_key(info.name)) {
-    const auto distinct = std::ssize(ColumnValues(Dataset{.x = cells}, 0).counts());
-    return 10 * distinct > 9 * data.rows() ? "looks like an identifier" : "";
-  }
-  bool counts_rows = data.x.cols() > 1 && !is_nan(cells[0]) && (cells[0] == 0 || cells[0] == 1);
-  for (Eigen::Index row = 1; counts_rows && row < data.rows(); ++row)
-    counts_rows = !is_nan(cells[row]) && cells[row] == cells[row - 1] + 1;
-  return counts_rows ? "counts the rows" : "";
-}
-
-template <class = OnUse>
-Rows useless_columns(const Dataset& data, std::vector<std::string>& warnings) {
-  constexpr std::size_t most_named = 10;
-  Rows useless;
-  for (Eigen::Index column = 0; column < data.x.cols(); ++column) {
-    const std::string_view reason = why_useless(data, column);
-    if (reason.empty()) continue;
-    useless.push_back(column);
-    if (useless.size() > most_named) continue;
-    const std::string name =
-        data.columns.empty() ? std::to_string(column) : '\'' + data.columns[to_size(column)].name + '\'';
-    warnings.push_back(fmt::format("column {} {}, and is left out", name, reason));
-  }
-  if (useless.size() > most_named)
-    warnings.push_back(fmt::format("{} more such columns are left out", useless.size() - most_named));
-  return useless;
-}
+// Constant columns and identifiers, with a warning for each.
+Rows useless_columns(const Dataset& data, std::vector<std::string>& warnings);
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/automl/inspection_impl.hpp>
+#endif

@@ -1,4 +1,4 @@
-// The candidates from which the ensemble is picked.
+// The model library of ensemble selection (Caruana et al. 2004): the candidates from which the ensemble is picked.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/pipeline/ensemble.hpp>
 
 namespace hone::detail {
@@ -17,8 +16,8 @@ struct Candidate {
   AnyEstimator estimator;
   std::string description{};
   std::size_t length = 1;
-  Eigen::VectorXd errors{};    // out of fold, and scaled so that their squares sum to the loss
-  Eigen::MatrixXd held_out{};  // the fold models' mean outputs on the rows that the search never sees
+  Eigen::VectorXd residuals{};  // out of fold, and scaled so that their squares sum to the loss
+  Eigen::MatrixXd held_out{};   // the fold models' mean outputs on the rows that the search never sees
   double loss = 0;
   double refit_seconds = 0;  // a forecast
 };
@@ -27,15 +26,14 @@ class Library {
  public:
   struct Pick {
     const Candidate* candidate;
-    int votes;
+    int votes;  // how often greedy selection picked it
   };
 
   // Once it is full, a newcomer replaces the worst that the ensemble does not use. The first always stays.
-  template <class = OnUse>
   void add(Candidate candidate) {
     std::size_t place = candidates_.size();
-    const std::size_t bytes = sizeof(double) * to_size(candidate.errors.size() + candidate.held_out.size());
-    if (place < most_candidates && (place < 3 || place * bytes < most_bytes)) {
+    const std::size_t bytes = sizeof(double) * to_size(candidate.residuals.size() + candidate.held_out.size());
+    if (place < most_candidates && (place < least_candidates || place * bytes < most_bytes)) {
       candidates_.push_back(std::move(candidate));
       overlaps_.conservativeResize(std::ssize(candidates_), std::ssize(candidates_));
     } else {
@@ -48,11 +46,12 @@ class Library {
       candidates_[place] = std::move(candidate);
     }
     for (Eigen::Index i = 0; const Candidate& other : candidates_) {
-      overlaps_(i, to_index(place)) = overlaps_(to_index(place), i) = other.errors.dot(candidates_[place].errors);
+      overlaps_(i, to_index(place)) = overlaps_(to_index(place), i) = other.residuals.dot(candidates_[place].residuals);
       ++i;
     }
   }
 
+  // The baseline.
   const Candidate& first() const { return candidates_.front(); }
 
   using Filter = std::function<bool(const Candidate&)>;
@@ -67,9 +66,8 @@ class Library {
     return *best;
   }
 
-  // The best ensemble of usable members that refit within `seconds` in all, the weightiest first.
+  // The best ensemble of usable members that refit within `seconds` in all, the one with most votes first.
   // The best candidate is always affordable: a late model is worth more than a poor one.
-  template <class = OnUse>
   std::vector<Pick> ensemble(double seconds, const Filter& usable = any) const {
     seconds = std::max(seconds, best(usable).refit_seconds);
     std::vector<Pick> picks;
@@ -82,11 +80,11 @@ class Library {
   }
 
  private:
+  static constexpr std::size_t least_candidates = 3;  // however large they are
   static constexpr std::size_t most_candidates = 50;
   static constexpr std::size_t most_bytes = std::size_t{256} << 20;
-  static constexpr int rounds = 20;
+  static constexpr int rounds = 20;  // of greedy selection
 
-  template <class = OnUse>
   std::vector<int> votes_within(double seconds, const Filter& usable) const {
     return select_ensemble(overlaps_, rounds, [&](const std::vector<int>& votes, std::size_t newcomer) {
       double total = candidates_[newcomer].refit_seconds;
@@ -96,7 +94,7 @@ class Library {
   }
 
   std::vector<Candidate> candidates_;
-  Eigen::MatrixXd overlaps_;
+  Eigen::MatrixXd overlaps_;  // the Gram matrix of their residuals
 };
 
 }  // namespace hone::detail

@@ -1,35 +1,20 @@
+// Writes predictions as a CSV file.
 #pragma once
 
 #include <filesystem>
 #include <ostream>
-#include <string>
 
-#include <hone/core/on_use.hpp>
-#include <hone/data/csv/cell.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/report/csv.hpp>
-#include <hone/report/file.hpp>
 
 namespace hone {
 
 // CSV of one column, under the name of `like`'s target and with its class names.
-template <class = OnUse>
-void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, std::ostream& out) {
-  const auto cell = [](const std::string& text) {  // -1 and a lone sign are common labels, and no formulas
-    const bool plain =
-        text.find_first_not_of("+-.0123456789") == std::string::npos && (text.size() == 1 || detail::is_number(text));
-    return plain ? text : detail::csv_text(text);
-  };
-  out << cell(like.target_name.empty() ? "prediction" : like.target_name) << '\n';
-  for (const double value : detail::as_span(predicted)) {
-    const bool named = value >= 0 && value < detail::to_double(like.class_names.size());
-    out << (named ? cell(like.class_names[detail::to_size(value)]) : fmt::format("{}", value)) << '\n';
-  }
-}
+void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, std::ostream& out);
 
-inline void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like,
-                              const std::filesystem::path& path) {
-  detail::write_file(path, [&](std::ostream& out) { write_predictions(predicted, like, out); });
-}
+void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, const std::filesystem::path& path);
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/automl/predictions_impl.hpp>
+#endif

@@ -1,6 +1,6 @@
+// What `automl` returns.
 #pragma once
 
-#include <concepts>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -14,7 +14,7 @@ namespace hone {
 struct ScoredPipeline {
   AnyEstimator estimator;  // unfitted, for the data as it was given
   std::string description;
-  std::size_t length;  // its steps, with the model
+  std::size_t length;  // the number of its steps, counting the model
   double loss;         // out of fold: the Brier score, or the mean squared error
   double weight = 1;   // in the ensemble
 };
@@ -40,10 +40,7 @@ struct AutoMlResult {
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return model.predict(x); }
 
   // Finds the columns and their categories by name.
-  template <std::same_as<Dataset> Data>
-  Eigen::VectorXd predict(const Data& data) const {
-    return predict(detail::recoded_x(layout, data));
-  }
+  Eigen::VectorXd predict(const Dataset& data) const { return predict(detail::recoded_x(layout, data)); }
 };
 
 }  // namespace hone

@@ -1,18 +1,16 @@
+// What a splitter gives, and what makes a type one.
 #pragma once
 
 #include <concepts>
 #include <cstddef>
 #include <functional>
 #include <initializer_list>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/support/error.hpp>
 
 namespace hone {
 
@@ -21,36 +19,18 @@ namespace hone {
 class Folds {
  public:
   Folds(std::size_t count, std::function<Split(std::size_t)> make) : count_(count), make_(std::move(make)) {}
-  template <class = OnUse>
   Folds(std::initializer_list<Split> splits) : Folds(std::vector(splits)) {}
-  template <class = OnUse>
-  Folds(std::vector<Split> splits) : count_(splits.size()) {
-    make_ = [kept = std::make_shared<const std::vector<Split>>(std::move(splits))](std::size_t fold) {
-      return (*kept)[fold];
-    };
-  }
+  Folds(std::vector<Split> splits);
 
   // Fold i tests row i and trains on all the others.
-  static Folds one_for_each_row(Eigen::Index rows) {
-    Folds made(detail::to_size(rows), [rows](std::size_t fold) {
-      Split split{detail::row_range(0, rows), {detail::to_index(fold)}};
-      split.train.erase(split.train.begin() + split.test.front());
-      return split;
-    });
-    made.one_for_each_row_ = true;
-    return made;
-  }
+  static Folds one_for_each_row(Eigen::Index rows);
 
-  bool is_one_for_each_row_of(const Dataset& data) const {
-    return one_for_each_row_ && count_ == detail::to_size(data.rows());
-  }
+  // Whether `one_for_each_row` made these for such data. Some estimators then need only one fit.
+  bool is_one_for_each_row_of(const Dataset& data) const;
 
   std::size_t size() const { return count_; }
 
-  Split operator[](std::size_t fold) const {
-    detail::require(fold < count_, "there is no fold {}: there are {}, counted from 0", fold, count_);
-    return make_(fold);
-  }
+  Split operator[](std::size_t fold) const;
 
   Folds split(const RowInfo& /*rows*/) const { return *this; }
 
@@ -69,19 +49,20 @@ concept Splitter = requires(const S& splitter, const Dataset& data) {
   { splitter.split(data) } -> std::convertible_to<Folds>;
 };
 
+// Stands for the folds that are used when no splitter is named.
+struct DefaultFolds {};
+
 namespace detail {
 
-inline void check_split(const Split& split, std::size_t fold, Eigen::Index rows) {
-  require(!split.train.empty(), "fold {} has no training rows", fold);
-  require(!split.test.empty(), "fold {} has no test rows", fold);
-  check_rows_exist(split.train, rows);
-  check_rows_exist(split.test, rows);
-  std::vector<bool> held(to_size(rows));
-  for (const Eigen::Index row : split.test) held[to_size(row)] = true;
-  for (const Eigen::Index row : split.train) {
-    require(!held[to_size(row)], "fold {} has row {} among both its training and its test rows", fold, row);
-  }
-}
+template <class S>
+concept SplitterOrDefault = Splitter<S> || std::same_as<S, DefaultFolds>;
+
+// Both sides must have rows, all of which exist, and none in common.
+void check_split(const Split& split, std::size_t fold, Eigen::Index rows);
 
 }  // namespace detail
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/validation/folds_impl.hpp>
+#endif

@@ -1,21 +1,15 @@
-// Scoring the predictions of all folds as one.
+// Joins the predictions of several folds.
 #pragma once
 
 #include <algorithm>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/validation/metric.hpp>
 
-namespace hone {
+namespace hone::detail {
 
-// Whether a metric is averaged over folds, or scored once on all their predictions.
-// `automatic` pools a metric only if some fold cannot define it.
-enum class Pooling { automatic, per_fold, pooled };
-
-namespace detail {
-
+// That field of each part, one below the other.
 template <class Dense>
 Dense stack(const std::vector<Predictions>& parts, Dense Predictions::* field) {
   Eigen::Index rows = 0;
@@ -30,17 +24,17 @@ Dense stack(const std::vector<Predictions>& parts, Dense Predictions::* field) {
   return all;
 }
 
-template <class = OnUse>
-Predictions pool(const std::vector<Predictions>& parts) {
+// The rows of all parts, in the order of the parts. There must be at least one.
+inline Predictions pool(const std::vector<Predictions>& parts) {
   Predictions all{.truth = stack(parts, &Predictions::truth),
                   .predicted = stack(parts, &Predictions::predicted),
                   .probabilities = stack(parts, &Predictions::probabilities),
                   .decision_values = stack(parts, &Predictions::decision_values),
                   .classes = parts.front().classes,
-                  .weights = stack(parts, &Predictions::weights)};
+                  .weights = stack(parts, &Predictions::weights),
+                  .class_names = parts.front().class_names};
   for (const Predictions& part : parts) all.rows.insert(all.rows.end(), part.rows.begin(), part.rows.end());
   return all;
 }
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <utility>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/csv/cell.hpp>
 #include <hone/data/names.hpp>
@@ -31,8 +30,7 @@ inline bool is_plainly_positive(std::string_view name, std::string_view other) {
 }
 
 // `named` is a class's text, or its label.
-template <class = OnUse>
-double label_named(const Value& named, std::span<const std::string> names) {
+inline double label_named(const Value& named, std::span<const std::string> names) {
   if (const std::optional<double> label = named.as<double>()) return *label;
   const std::string text = named.text();
   if (names.empty()) {
@@ -45,11 +43,12 @@ double label_named(const Value& named, std::span<const std::string> names) {
   return to_double(*place);
 }
 
-// The positive one of `classes`, which are at most two. Labels follow the alphabet, so they decide only without names.
-template <class = OnUse>
-double plain_positive(std::span<const double> classes, std::span<const std::string> names) {
+// The positive one of `classes`, which are at most two. Where classes have names, their labels only reflect
+// alphabetical order, so the names must decide.
+inline double plain_positive(std::span<const double> classes, std::span<const std::string> names) {
   if (classes.front() < 0 || classes.back() >= to_double(names.size())) return classes.back();
-  const bool both_known = classes.size() == 1 && names.size() == 2;  // though the rows have only one
+  const bool both_known =
+      classes.size() == 1 && names.size() == 2;  // the data names two classes, but its rows hold one
   const std::size_t low = both_known ? 0 : to_size(classes.front());
   const std::size_t high = both_known ? 1 : to_size(classes.back());
   if (is_plainly_positive(names[high], names[low])) return to_double(high);

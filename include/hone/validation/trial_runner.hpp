@@ -1,4 +1,4 @@
-// Cross-validates the candidates of `tune`, and tells the pruner how each is getting on.
+// Cross-validates the candidates of `tune`, and reports their intermediate scores to the pruner.
 #pragma once
 
 #include <algorithm>
@@ -8,43 +8,22 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/core/trial_context.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/random.hpp>
 #include <hone/validation/cross_validator.hpp>
+#include <hone/validation/options.hpp>
+#include <hone/validation/scores.hpp>
 
-namespace hone {
+namespace hone::detail {
 
-// What a trial of `tune` reports to the pruner.
-enum class Steps {
-  folds,   // its mean score after each fold
-  rounds,  // its score on the first fold while that is being fitted
-  rows     // its score with a small share of the training rows, then with larger ones
-};
-
-constexpr std::string_view to_string(Steps steps) {
-  return steps == Steps::folds ? "folds" : steps == Steps::rounds ? "rounds" : "rows";
-}
-
-// The shares of the training rows under Steps::rows: all, 1 / factor, 1 / factor^2 and so on, the least first.
-struct RowShares {
-  int factor = 3;
-  Eigen::Index min_rows = 100;  // no share is smaller
-};
-
-namespace detail {
-
-// One in `thinning` of the rows, from each class alike if there are classes. Thinner samples lie within thicker ones.
-template <class = OnUse>
-Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std::int64_t thinning) {
+// One in `thinning` of the rows, from each class alike if `by_class`. Smaller samples are subsets of larger ones.
+inline Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std::int64_t thinning) {
   const Eigen::VectorXd labels = take_rows(data.y, rows);
-
   Rng rng;
   Rows kept;
   for (Rows& stratum : strata_of({labels.size(), as_span(labels)}, by_class)) {
@@ -56,11 +35,10 @@ Rows thin_rows(const Rows& rows, const Dataset& data, bool by_class, std::int64_
   return kept;
 }
 
-template <class = OnUse>
 class TrialRunner {
  public:
   // With no `steps`, nothing is reported. `validator` must outlive the runner.
-  TrialRunner(const CrossValidator& validator, std::optional<Steps> steps, const RowShares& shares, bool classification)
+  TrialRunner(const CrossValidator& validator, std::optional<Steps> steps, const RowShares& shares)
       : validator_(&validator), steps_(steps) {
     if (steps != Steps::rows) return;
     require(shares.factor >= 2, "row_shares: factor is {}, but must be at least 2", shares.factor);
@@ -70,61 +48,63 @@ class TrialRunner {
       last_step_ *= shares.factor;
     }
     for (std::int64_t step = 1; step < last_step_; step *= shares.factor) {
-      const auto thinned = [folds, &data = validator.data(), classification, by = last_step_ / step](std::size_t fold) {
-        Split split = folds[fold];
-        split.train = thin_rows(split.train, data, classification, by);
+      const auto thinned = [&validator, by = last_step_ / step](std::size_t fold) {
+        Split split = validator.folds()[fold];
+        split.train = thin_rows(split.train, validator.data(), validator.classifies(), by);
         return split;
       };
-      rehearsals_.push_back({step, validator.on_other_folds({folds.size(), thinned})});
+      rungs_.push_back({step, CrossValidator(validator, {folds.size(), thinned})});
     }
   }
 
   std::optional<std::string> warning() const {
     if (!steps_ || steps_ == Steps::rows || !validator_->pools_first_metric()) return std::nullopt;
-    return fmt::format("the metric {} is pooled, so no trial can be pruned over {}",
-                       validator_->scorer().metrics().front().name, to_string(*steps_));
+    return fmt::format("the metric {} is pooled, so no trial can be pruned over {}", validator_->metrics().front().name,
+                       to_string(*steps_));
   }
 
-  double run(const CrossValidator::Fit& fit, TrialContext& context) const {
-    for (const Rehearsal& rehearsal : rehearsals_) {
-      if (const auto score = rehearse(rehearsal.validator, fit, context)) context.report(rehearsal.step, *score);
+  // The candidate's score, or NaN if it was asked to stop.
+  double run(const void* estimator, TrialContext& context) const {
+    for (const Rung& rung : rungs_) {
+      if (const auto score = score_on(rung, estimator, context)) context.report(rung.step, *score);
       if (context.stop_requested()) return not_a_number;
     }
     double sum = 0;
-    const auto after_fold = [&](std::span<const double> scores) {
+    EarlyStopping stopping{.between_folds = [&](std::span<const double> scores) {
       if (steps_ == Steps::folds && !scores.empty()) {
         sum += scores.back();
         context.report(std::ssize(scores), sum / to_double(scores.size()));
       }
       return context.stop_requested();
-    };
-    CrossValidator::AfterRound after_round;
+    }};
     if (steps_ == Steps::rounds) {
-      after_round = [&](std::int64_t round, double score) {
+      stopping.after_round = [&](std::int64_t round, double score) {
         context.report(round, score);
         return context.stop_requested();
       };
     }
-    const auto validation = validator_->run(fit, after_fold, context.threads(), after_round);
+    std::optional<Validation> validation = validator_->run(estimator, context.threads(), stopping);
     if (!validation) return not_a_number;
-    if (steps_ == Steps::folds) context.report(to_index(validator_->folds().size()), validation->score);
-    if (steps_ == Steps::rows) context.report(last_step_, validation->score);
-    keep_validation(context, *validation);
-    return validation->score;
+    const double score = validation->score;
+    if (steps_ == Steps::folds) context.report(to_index(validator_->folds().size()), score);
+    if (steps_ == Steps::rows) context.report(last_step_, score);
+    record_validation(context, *std::move(validation));
+    return score;
   }
 
  private:
-  struct Rehearsal {
+  // A low-fidelity rung of successive halving: the same folds, with a share of their training rows.
+  struct Rung {
     std::int64_t step;
     CrossValidator validator;
   };
 
-  // A candidate that cannot be fitted on so few rows may still be the best on all, so it goes on unjudged.
-  static std::optional<double> rehearse(const CrossValidator& validator, const CrossValidator::Fit& fit,
-                                        TrialContext& context) {
+  // A candidate that cannot be fitted on so few rows may still be the best on all, so it goes on without a score.
+  static std::optional<double> score_on(const Rung& rung, const void* estimator, TrialContext& context) {
     try {
-      const auto validation = validator.run(
-          fit, [&](std::span<const double> /*scores*/) { return context.stop_requested(); }, context.threads());
+      const auto validation = rung.validator.run(
+          estimator, context.threads(),
+          {.between_folds = [&](std::span<const double> /*scores*/) { return context.stop_requested(); }});
       return validation ? std::optional(validation->score) : std::nullopt;
     } catch (const FatalError&) {
       throw;
@@ -135,9 +115,8 @@ class TrialRunner {
 
   const CrossValidator* validator_;
   std::optional<Steps> steps_;
-  std::vector<Rehearsal> rehearsals_;
-  std::int64_t last_step_ = 1;
+  std::vector<Rung> rungs_;
+  std::int64_t last_step_ = 1;  // the step of the full training rows
 };
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

@@ -1,0 +1,3 @@
+#include <hone/automl/inspection_impl.hpp>
+#include <hone/automl/predictions_impl.hpp>
+#include <hone/automl/search_impl.hpp>
