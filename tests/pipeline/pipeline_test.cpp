@@ -124,8 +124,9 @@ TEST_CASE("An ensemble is its members' weighted mean, and selection finds errors
 
   const Eigen::MatrixXd errors{{1.0, -2.0, 5.0}};
   const Eigen::MatrixXd overlaps = errors.transpose() * errors;
-  CHECK(hone::select_ensemble(overlaps, 10, [](const auto&, std::size_t) { return true; }) == std::vector{2, 1, 0});
-  CHECK(hone::select_ensemble(overlaps, 10, [](const auto&, std::size_t i) { return i != 1; }) == std::vector{1, 0, 0});
+  using hone::detail::select_ensemble;
+  CHECK(select_ensemble(overlaps, 10, [](const auto&, std::size_t) { return true; }) == std::vector{2, 1, 0});
+  CHECK(select_ensemble(overlaps, 10, [](const auto&, std::size_t i) { return i != 1; }) == std::vector{1, 0, 0});
 }
 
 TEST_CASE("A subsample keeps every class") {

@@ -1,4 +1,4 @@
-// XGBoost's ready-made space, its C++ spelling, and its place in AutoML. Link to hone::xgboost.
+// XGBoost's ready-made space, its C++ source, and its place in AutoML. Link to hone::xgboost.
 #pragma once
 
 #include <algorithm>
@@ -7,32 +7,19 @@
 #include <vector>
 
 #include <hone/automl/model_families.hpp>
+#include <hone/automl/ready_spaces.hpp>
+#include <hone/export/model_source.hpp>
 #include <hone/models/xgboost.hpp>
+#include <hone/space.hpp>
 
 namespace hone {
 
 template <TaskKind Kind>
-CppText to_cpp(const Xgboost<Kind>& m) {
-  return cpp_struct(detail::alias_of("Xgboost", Kind), {{"rounds", m.rounds},
-                                                        {"eta", m.eta},
-                                                        {"max_depth", m.max_depth},
-                                                        {"min_child_weight", m.min_child_weight},
-                                                        {"gamma", m.gamma},
-                                                        {"subsample", m.subsample},
-                                                        {"colsample_bytree", m.colsample_bytree},
-                                                        {"colsample_bylevel", m.colsample_bylevel},
-                                                        {"colsample_bynode", m.colsample_bynode},
-                                                        {"lambda", m.lambda},
-                                                        {"alpha", m.alpha},
-                                                        {"max_bin", m.max_bin},
-                                                        {"early_stopping_rounds", m.early_stopping_rounds},
-                                                        {"validation_fraction", m.validation_fraction},
-                                                        {"seed", m.seed},
-                                                        {"threads", m.threads},
-                                                        {"parameters", m.parameters}});
+CppText to_cpp(const Xgboost<Kind>& model) {
+  return cpp_struct(detail::alias_of("Xgboost", Kind), model);
 }
 
-// The first guess has the base value's rounds, within the range, and a rate to suit them.
+// The first guess keeps the base value's rounds, clamped to their range, with a learning rate of 10 / rounds.
 template <class E>
   requires std::same_as<E, Xgboost<E::task>>
 Space<E> ready_space(const DataShape& /*shape*/, E base = {}) {
@@ -55,17 +42,18 @@ Space<E> ready_space(const DataShape& /*shape*/, E base = {}) {
 
 // For AutoMlOptions::more_models.
 struct XgboostFamily {
-  template <std::same_as<LearningTask> Task>  // compiled on use
-  ModelFamily operator()(const Task& task) const {
+  ModelFamily operator()(const LearningTask& task) const {
     return task.kind == TaskKind::classification ? make<XgboostClassifier>(task) : make<XgboostRegressor>(task);
   }
 
  private:
   template <class E>
   static ModelFamily make(const LearningTask& task) {
-    const int rounds = task.classes > 2 ? 300 / static_cast<int>(task.classes) : 150;  // each class has its own trees
+    constexpr int trees = 300;  // with more than two classes, a round grows a tree for each
+    const int rounds = trees / std::max(2, static_cast<int>(task.classes));
     const Space<E> space =
         ready_space(task.shape, E{.rounds = rounds, .max_bin = 64, .seed = static_cast<std::uint32_t>(task.seed)});
+    // Deep trees, and shallow ones that learn faster.
     std::vector<E> other_starts(2, detail::first_guess(space));
     other_starts[0].max_depth = 7;
     other_starts[1].max_depth = 2;

@@ -64,9 +64,7 @@ Dense take_rows(const Dense& source, std::span<const Eigen::Index> chosen) {
 }
 
 void check_rows_exist(std::span<const Eigen::Index> chosen, Eigen::Index rows);
-
 void check_length(const char* what, Eigen::Index length, Eigen::Index rows);
-
 void check_width(std::string_view owner, const Eigen::MatrixXd& x, Eigen::Index expected);
 
 // `columns` must be empty, or have an entry for each column of x.
@@ -84,7 +82,6 @@ inline double weight_of(const Eigen::VectorXd& weights, Eigen::Index row) {
 }
 
 }  // namespace detail
-
 }  // namespace hone
 
 #ifndef HONE_COMPILED

@@ -36,12 +36,13 @@ CppText cpp_designated(std::string_view name, CppText value);
 // A designated initialiser is easier to read, but a class template cannot deduce its arguments from one.
 enum class Initialiser { designated, positional };
 
+template <class T>
+inline constexpr bool has_readable_fields = std::is_empty_v<T> || field_count<T>() > 0;
+
 // TYPE{...} with every field. Where the compiler does not give their names, the initialiser is positional.
 template <class T>
 CppText cpp_aggregate(std::string_view type, const T& value, Initialiser style) {
-  static_assert(std::is_empty_v<T> || field_count<T>() > 0,
-                "hone::cpp_struct reads only a struct of up to 24 public fields, with no constructor, base class or C "
-                "array. List the fields instead: cpp_struct(\"Clip\", {{\"limit\", limit}}).");
+  if (!has_readable_fields<T>) return std::nullopt;
   std::vector<CppText> items;
   for_each_field(value, [&](std::string_view name, const auto& field) {
     items.push_back(cpp_designated(style == Initialiser::designated ? name : "", cpp_of(field)));
@@ -55,6 +56,9 @@ CppText cpp_aggregate(std::string_view type, const T& value, Initialiser style) 
 template <class T>
   requires std::is_class_v<T>
 CppText cpp_struct(std::string_view type, const T& value) {
+  static_assert(detail::has_readable_fields<T>,
+                "hone::cpp_struct reads only a struct of up to 24 public fields, with no constructor, base class or C "
+                "array. List the fields instead: cpp_struct(\"Clip\", {{\"limit\", limit}}).");
   return detail::cpp_aggregate(type, value, detail::Initialiser::designated);
 }
 

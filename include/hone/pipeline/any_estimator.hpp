@@ -6,10 +6,9 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
-#include <hone/data/classes.hpp>
+#include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/pipeline/transformer.hpp>
+#include <hone/pipeline/held.hpp>
 
 namespace hone {
 
@@ -29,31 +28,14 @@ class AnyModel {
     }
   }
 
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return predict_(self_, x); }
-
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const {
-    detail::require(probabilities_ != nullptr, "the model gives no probabilities");
-    return probabilities_(self_, x);
-  }
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const;
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const;
 
   const std::vector<double>& classes() const { return classes_; }
 
-  // What can be averaged: a column of predictions if `all_classes` is empty, and otherwise one for each of them, with
-  // its probability. A model without probabilities is sure of its prediction.
-  template <class = OnUse>
-  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, std::span<const double> all_classes) const {
-    if (all_classes.empty()) return predict_(self_, x);
-    const auto column_of = [&](double label) { return detail::to_index(detail::class_index(all_classes, label)); };
-    Eigen::MatrixXd shares = Eigen::MatrixXd::Zero(x.rows(), std::ssize(all_classes));
-    if (probabilities_ == nullptr) {
-      for (Eigen::Index row = 0; const double label : predict(x)) shares(row++, column_of(label)) = 1;
-      return shares;
-    }
-    const Eigen::MatrixXd given = probabilities(x);
-    detail::check_width("the model's probabilities", given, std::ssize(classes_));
-    for (Eigen::Index k = 0; const double label : classes_) shares.col(column_of(label)) = given.col(k++);
-    return shares;
-  }
+  // What an ensemble averages: the predictions if `all_classes` is empty, and otherwise a column of probabilities for
+  // each of those classes. A model without probabilities gives 1 to the class that it predicts.
+  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, std::span<const double> all_classes) const;
 
   // Null if it holds another type.
   template <class M>
@@ -79,6 +61,7 @@ template <TaskKind Kind>
 inline constexpr const char* task_cpp =
     Kind == TaskKind::classification ? "hone::TaskKind::classification" : "hone::TaskKind::regression";
 
+// The model's own list of classes if it has one, and otherwise those of its training data.
 template <class E, class M>
 std::vector<double> classes_known_to([[maybe_unused]] const M& model, [[maybe_unused]] const Dataset& data) {
   if constexpr (requires { model.classes(); }) {
@@ -96,7 +79,7 @@ class AnyEstimator {
   template <class E>
     requires(!std::same_as<E, AnyEstimator> && Estimator<E>)
   AnyEstimator(E estimator)
-      : self_(std::move(estimator)), spell_(detail::spell_held<E>), describe_(detail::describe_held<E>) {
+      : self_(std::move(estimator)), cpp_(detail::cpp_of_held<E>), describe_(detail::describe_held<E>) {
     fit_ = [](const detail::Held& self, const Dataset& data, SharedWork& shared) -> AnyModel {
       if constexpr (std::same_as<ModelOf<E>, AnyModel>) {
         return detail::fit_without_layout(self.as<E>(), data, shared);
@@ -108,9 +91,9 @@ class AnyEstimator {
     };
   }
 
-  AnyModel fit(const Dataset& data, SharedWork& shared) const { return fit_(self_, data, shared); }
-  CppText cpp() const { return spell_(self_); }
-  Description describe() const { return describe_(self_); }
+  AnyModel fit(const Dataset& data, SharedWork& shared) const;
+  CppText cpp() const;
+  Description describe() const;
 
   // Null if it holds another type.
   template <class E>
@@ -120,9 +103,13 @@ class AnyEstimator {
 
  private:
   detail::Held self_;
-  CppText (*spell_)(const detail::Held&);
+  CppText (*cpp_)(const detail::Held&);
   Description (*describe_)(const detail::Held&);
   AnyModel (*fit_)(const detail::Held&, const Dataset&, SharedWork&) = nullptr;
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/any_estimator_impl.hpp>
+#endif

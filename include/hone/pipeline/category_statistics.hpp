@@ -7,18 +7,16 @@
 #include <map>
 #include <utility>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/pipeline/column_values.hpp>
-#include <hone/pipeline/transformer.hpp>
+#include <hone/pipeline/columns.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-// For categories, half their Gini impurity.
-template <class = OnUse>
-double column_variance(const Dataset& data, Eigen::Index column) {
+// The variance of a column. For more than two categories, it is half their Gini impurity: (1 - sum of p²) / 2.
+inline double column_variance(const Dataset& data, Eigen::Index column) {
   ColumnValues values(data, column);
   if (!needs_encoding(data, column)) return values.variance();
   double total = 0;
@@ -32,8 +30,7 @@ double column_variance(const Dataset& data, Eigen::Index column) {
 
 // The share of the target's variance that lies between the categories (the correlation ratio), adjusted as R squared is
 // for each category beyond two. Otherwise an identifier would explain everything. No cell may be missing.
-template <class = OnUse>
-double share_explained_by_categories(const Dataset& data, Eigen::Index column) {
+inline double share_explained_by_categories(const Dataset& data, Eigen::Index column) {
   struct Sums {
     double weight = 0;
     double deviation = 0;
@@ -58,10 +55,9 @@ double share_explained_by_categories(const Dataset& data, Eigen::Index column) {
   return std::max(0.0, 1 - (1 - between / whole) * (rows - 2) / (rows - count));
 }
 
-// The square of Cramer's V between the categories and the classes, less what chance gives each category beyond two.
+// The square of Cramér's V between the categories and the classes, less the bias of each category beyond two.
 // No cell may be missing.
-template <class = OnUse>
-double association_with_classes(const Dataset& data, Eigen::Index column) {
+inline double association_with_classes(const Dataset& data, Eigen::Index column) {
   std::map<double, double> categories;
   std::map<double, double> classes;
   std::map<std::pair<double, double>, double> both;

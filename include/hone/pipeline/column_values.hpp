@@ -7,18 +7,17 @@
 #include <utility>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/linalg/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/linalg/sorting.hpp>
+#include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-// It may be a view of the data. With no cell to go by, every statistic is 0.
-template <class Vector = Eigen::VectorXd>  // compiled on use
+// It may be a view of the data, and must not outlive it. If no cell counts, every statistic is 0.
 class ColumnValues {
  public:
   using Counts = std::vector<std::pair<double, double>>;
@@ -28,7 +27,7 @@ class ColumnValues {
   ColumnValues(const Eigen::MatrixXd& x, Eigen::Index column, const Eigen::VectorXd& weights)
       : cells_(x.data() + column * x.rows(), to_size(x.rows())) {
     if (weights.size() > 0) check_length("weights", weights.size(), x.rows());
-    if (weights.size() == 0 && x.rows() > 0 && surely_within<Later<Eigen::MatrixXd, Vector>>(x, column, huge)) return;
+    if (weights.size() == 0 && x.rows() > 0 && surely_within(x, column, huge)) return;
     kept_.resize(x.rows() + 1);
     weights_.resize(weights.size());
     Eigen::Index count = 0;
@@ -57,7 +56,8 @@ class ColumnValues {
   double mean() const { return mean_of(values(), weights_); }
   double variance() const { return variance_of(values(), weights_); }
 
-  // The mean of a window one average row wide. With equal weights, that interpolates between neighbours as NumPy does.
+  // The weighted quantile: the mean of the sorted values over a window as wide as the mean weight. With equal weights,
+  // that is linear interpolation between neighbours, NumPy's default.
   double quantile(double share) {
     const double total = weights_.size() == 0 ? to_double(cells_.size()) : weights_.sum();
     const double width = total / to_double(cells_.size());
@@ -80,7 +80,7 @@ class ColumnValues {
     return distinct;
   }
 
-  // The lowest, on a tie.
+  // The mode. A tie goes to the lowest value.
   double most_frequent() {
     double commonest = 0;
     double most = 0;
@@ -93,7 +93,7 @@ class ColumnValues {
   }
 
  private:
-  auto values() const { return Vector::Map(cells_.data(), std::ssize(cells_)); }
+  Eigen::Map<const Eigen::VectorXd> values() const { return {cells_.data(), std::ssize(cells_)}; }
 
   template <class Visit>
   void for_each_distinct(Visit visit) {
@@ -125,7 +125,7 @@ class ColumnValues {
     return totals;
   }
 
-  // With their weights.
+  // The values in ascending order, with their weights as payloads.
   const std::vector<Keyed<double>>& sorted() {
     if (sorted_.empty()) {
       sorted_ = sorted_by_key<double>(cells_.size(), [&](std::size_t i) {
@@ -136,8 +136,8 @@ class ColumnValues {
   }
 
   std::span<const double> cells_;  // those that count: the column itself, or `kept_`
-  Vector kept_;
-  Vector weights_;  // empty if all are 1
+  Eigen::VectorXd kept_;
+  Eigen::VectorXd weights_;  // empty if all are 1
   std::vector<Keyed<double>> sorted_;
   bool has_missing_ = false;
 };

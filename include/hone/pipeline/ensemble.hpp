@@ -1,17 +1,13 @@
 // Estimators made of others: a weighted mean of several, and one that is fitted on fewer rows.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
+#include <functional>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
-#include <hone/data/partition.hpp>
+#include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/any_estimator.hpp>
-#include <hone/support/random.hpp>
-#include <hone/support/settings.hpp>
 
 namespace hone {
 
@@ -24,20 +20,10 @@ class EnsembleModel {
   };
 
   // `classes` is empty for regression.
-  EnsembleModel(std::vector<Member> members, std::vector<double> classes)
-      : members_(std::move(members)), classes_(std::move(classes)) {}
+  EnsembleModel(std::vector<Member> members, std::vector<double> classes);
 
-  template <class = OnUse>
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    if (classes_.empty()) return mean_outputs(x);
-    return detail::likeliest_classes(mean_outputs(x), classes_);
-  }
-
-  template <class = OnUse>
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const {
-    detail::require(!classes_.empty(), "a model for regression gives no probabilities");
-    return mean_outputs(x);
-  }
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const;
+  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const;
 
   const std::vector<double>& classes() const { return classes_; }
   const std::vector<Member>& members() const { return members_; }
@@ -45,16 +31,7 @@ class EnsembleModel {
   Dataset layout{};  // the names and codes that it was fitted on
 
  private:
-  template <class = OnUse>
-  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
-    Eigen::MatrixXd sums = Eigen::MatrixXd::Zero(x.rows(), std::max<Eigen::Index>(1, std::ssize(classes_)));
-    double total = 0;
-    for (const auto& [weight, model] : members_) {
-      sums += weight * model.outputs(x, classes_);
-      total += weight;
-    }
-    return sums / total;
-  }
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const;
 
   std::vector<Member> members_;
   std::vector<double> classes_;
@@ -64,12 +41,28 @@ struct EnsembleMember {
   double weight;
   AnyEstimator estimator;
 
-  template <class = OnUse>
-  CppText cpp() const {
-    return detail::cpp_braces("\n      ", {cpp_of(weight), estimator.cpp()});
-  }
+  // Each member begins a line of the source.
+  CppText cpp() const;
 };
 
+namespace detail {
+
+EnsembleModel fit_ensemble(const std::vector<EnsembleMember>& members, TaskKind task, const Dataset& data,
+                           SharedWork& shared);
+
+AnyModel fit_on_sample(const AnyEstimator& estimator, Eigen::Index rows, std::uint64_t seed, TaskKind task,
+                       const Dataset& data);
+
+// Whether a candidate may join an ensemble whose members were picked so many times each.
+using MayJoin = std::function<bool(const std::vector<int>& picks, std::size_t candidate)>;
+
+// Greedy ensemble selection with replacement (Caruana et al., 2004), for the squared error. `overlaps(i, j)` is the
+// inner product of the errors of candidates i and j. Returns how often each was picked, up to the best round.
+std::vector<int> select_ensemble(const Eigen::MatrixXd& overlaps, int rounds, const MayJoin& may_join);
+
+}  // namespace detail
+
+// Fits every member on the same data. The weights need not sum to 1.
 template <TaskKind Kind>
 struct Ensemble {
   static constexpr TaskKind task = Kind;
@@ -77,54 +70,11 @@ struct Ensemble {
 
   std::vector<EnsembleMember> members{};
 
-  Model fit(const Dataset& data, SharedWork& shared) const {
-    detail::require(!members.empty(), "Ensemble: there are no members");
-    std::vector<Model::Member> fitted;
-    for (const auto& [weight, estimator] : members) {
-      detail::check_setting(weight > 0, "Ensemble: a weight", weight, "above 0");
-      fitted.push_back({weight, estimator.fit(data, shared)});
-    }
-    return {std::move(fitted), detail::classes_for(Kind, data.y)};
-  }
-
-  CppText cpp() const {
-    return cpp_struct(fmt::format("hone::Ensemble<{}>", detail::task_cpp<Kind>), {{"members", members}});
-  }
+  Model fit(const Dataset& data, SharedWork& shared) const { return detail::fit_ensemble(members, Kind, data, shared); }
+  CppText cpp() const { return cpp_struct(fmt::format("hone::Ensemble<{}>", detail::task_cpp<Kind>), *this); }
 };
 
-// Caruana's greedy selection with replacement, for the squared error. `overlaps(i, j)` is the inner product of two
-// candidates' errors. `affordable(picks, candidate)` may rule out a new member. Gives how often each was picked, at
-// the round with the least error.
-template <class Affordable>
-std::vector<int> select_ensemble(const Eigen::MatrixXd& overlaps, int rounds, const Affordable& affordable) {
-  std::vector<int> picks(detail::to_size(overlaps.rows()));
-  std::vector<int> best_picks = picks;
-  Eigen::VectorXd with_picked = Eigen::VectorXd::Zero(overlaps.rows());
-  double among_picked = 0;
-  double least = huge;
-  for (int round = 1; round <= rounds; ++round) {
-    Eigen::Index next = -1;
-    double lowest = huge;
-    for (Eigen::Index i = 0; i < overlaps.rows(); ++i) {
-      const double sum = among_picked + 2 * with_picked[i] + overlaps(i, i);
-      if (sum < lowest && (picks[detail::to_size(i)] > 0 || affordable(picks, detail::to_size(i)))) {
-        lowest = sum;
-        next = i;
-      }
-    }
-    if (next < 0) break;
-    ++picks[detail::to_size(next)];
-    among_picked = lowest;
-    with_picked += overlaps.col(next);
-    if (const double error = lowest / detail::square(round); error < least * (1 - 1e-9)) {
-      least = error;
-      best_picks = picks;
-    }
-  }
-  return best_picks;
-}
-
-// Fits on a random sample of about `rows` rows. For classification, every class keeps one at least.
+// Fits on a random sample of about `rows` rows. For classification it is stratified, with every class in it.
 template <TaskKind Kind>
 struct Subsampled {
   static constexpr TaskKind task = Kind;
@@ -133,24 +83,12 @@ struct Subsampled {
   Eigen::Index rows = 10'000;
   std::uint64_t seed = 0;
 
-  AnyModel fit(const Dataset& data) const {
-    detail::check_setting(rows >= 1, "Subsampled: rows", detail::to_double(rows), "at least 1");
-    if (rows >= data.rows()) return hone::fit(estimator, data);
-    Rng rng(seed);
-    Rows sample;
-    for (Rows& stratum : detail::strata_of(data, Kind == TaskKind::classification)) {
-      rng.shuffle(stratum);
-      const Eigen::Index share = std::max<Eigen::Index>(1, std::ssize(stratum) * rows / data.rows());
-      sample.insert(sample.end(), stratum.begin(), stratum.begin() + share);
-    }
-    std::sort(sample.begin(), sample.end());
-    return hone::fit(estimator, data.subset(sample));
-  }
-
-  CppText cpp() const {
-    return cpp_struct(fmt::format("hone::Subsampled<{}>", detail::task_cpp<Kind>),
-                      {{"estimator", estimator}, {"rows", rows}, {"seed", seed}});
-  }
+  AnyModel fit(const Dataset& data) const { return detail::fit_on_sample(estimator, rows, seed, Kind, data); }
+  CppText cpp() const { return cpp_struct(fmt::format("hone::Subsampled<{}>", detail::task_cpp<Kind>), *this); }
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/ensemble_impl.hpp>
+#endif

@@ -1,3 +1,4 @@
+// A pipeline: transformers followed by an estimator, fitted and validated as one.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include <hone/core/on_use.hpp>
+#include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/compose.hpp>
@@ -14,7 +15,7 @@
 
 namespace hone {
 
-// Fitted steps, and the model that they feed. It gives whatever that model gives.
+// Fitted steps, and the model that they feed. It has probabilities, decision values and classes if that model does.
 template <FittedModel M>
 struct PipelineModel {
   FittedChain steps;
@@ -44,18 +45,18 @@ struct PipelineModel {
 
 namespace detail {
 
-// The end of a pipeline: an estimator, or a variant of estimators for one task.
+// An estimator, or a variant of estimators for one task.
 template <class E>
-struct Ending {
+struct LastStep {
   static_assert(Estimator<E>,
                 "hone::Pipeline: the last step must be an estimator, or a std::variant of them. Transformers alone "
                 "make a hone::Chain.");
   static constexpr TaskKind task = task_of<E>;
-  static E chosen(const E& estimator) { return estimator; }
+  static const E& chosen(const E& estimator) { return estimator; }
 };
 
 template <class First, class... Others>
-struct Ending<std::variant<First, Others...>> {
+struct LastStep<std::variant<First, Others...>> {
   static constexpr TaskKind task = task_of<First>;
   static_assert(((task_of<Others> == task) && ...), "hone::Pipeline: the last step mixes classifiers and regressors.");
 
@@ -74,6 +75,8 @@ constexpr bool may_take_categories() {
   }
 }
 
+CppText cpp_of_pipeline(const StepList& steps, CppText estimator);
+
 }  // namespace detail
 
 // Steps, and then an estimator. It is an estimator itself, so validation fits every step inside the fold.
@@ -82,10 +85,10 @@ template <class... Parts>
 struct Pipeline {
  private:
   static constexpr std::size_t last = sizeof...(Parts) - 1;
-  using Ending = detail::Ending<std::tuple_element_t<last, std::tuple<Parts...>>>;
+  using Last = detail::LastStep<std::tuple_element_t<last, std::tuple<Parts...>>>;
 
  public:
-  static constexpr TaskKind task = Ending::task;
+  static constexpr TaskKind task = Last::task;
   static constexpr bool takes_categories = detail::may_take_categories<Parts...>();
 
   std::tuple<Parts...> steps;
@@ -95,8 +98,7 @@ struct Pipeline {
 
   auto fit(const Dataset& data, SharedWork& shared) const {
     const detail::Prefix prefix(transformers(), data, shared);
-    auto model = detail::fit_without_layout(Ending::chosen(std::get<last>(steps)), prefix.output(),
-                                            prefix.shared_about_output());
+    auto model = detail::fit_without_layout(Last::chosen(std::get<last>(steps)), prefix.output(), prefix.store());
     return PipelineModel<decltype(model)>{prefix.chain(), std::move(model)};
   }
 
@@ -111,23 +113,23 @@ struct Pipeline {
     return fit(Dataset{.x = x, .y = y, .weights = weights});
   }
 
-  // The steps that are switched on, and the estimator.
+  // The number of steps that are switched on, counting the estimator.
   std::size_t length() const { return transformers().size() + 1; }
 
   Description describe() const { return detail::describe_steps("hone::Pipeline", detail::describe_value(steps)); }
 
-  CppText cpp() const {
-    std::vector<CppText> texts = detail::spell_each(transformers());
-    texts.push_back(cpp_of(Ending::chosen(std::get<last>(steps))));
-    return detail::cpp_braces("hone::Pipeline", texts);
-  }
+  CppText cpp() const { return detail::cpp_of_pipeline(transformers(), cpp_of(Last::chosen(std::get<last>(steps)))); }
 
  private:
   detail::StepList transformers() const {
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
-      return detail::flatten(std::get<I>(steps)...);
+      return detail::active_steps(std::get<I>(steps)...);
     }(std::make_index_sequence<last>{});
   }
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/pipeline_impl.hpp>
+#endif

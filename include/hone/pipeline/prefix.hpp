@@ -1,78 +1,51 @@
 // Fits the steps of a pipeline, sharing each fitted prefix with the other candidates on the fold.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
-#include <utility>
 
-#include <hone/core/on_use.hpp>
 #include <hone/estimator/shared_work.hpp>
+#include <hone/pipeline/any_step.hpp>
 #include <hone/pipeline/compose.hpp>
-#include <hone/support/random.hpp>
 
 namespace hone::detail {
 
-template <class = OnUse>
 class Prefix {
  public:
   // `data` and `shared` must outlive it.
-  Prefix(const StepList& steps, const Dataset& data, SharedWork& shared) : data_(&data), shared_(&shared) {
-    for (const AnyStep& step : steps) extend(step);
-  }
+  Prefix(const StepList& steps, const Dataset& data, SharedWork& shared);
 
   const FittedChain& chain() const { return chain_; }
+  // The training data as the last step leaves it.
   const Dataset& output() const { return stage_ ? stage_->output : *data_; }
 
-  // What is shared about the fold's own rows is wrong for the output, which therefore has a store of its own.
-  SharedWork& shared_about_output() const { return stage_ ? *stage_->about_output : *shared_; }
+  // The estimator's store. Work on the fold's own columns does not hold for the output, so that has a separate one.
+  SharedWork& store() const { return stage_ ? *stage_->output_store : *shared_; }
 
  private:
+  // One fitted step, with its output.
   struct Stage {
     AnyTransform fitted;
     Dataset output;
-    std::shared_ptr<SharedWork> about_output;
+    std::shared_ptr<SharedWork> output_store;
   };
 
-  // A stage's size is only known once it is made. So the store holds this note, and the stage too if it then fits.
-  struct Note {
+  // The store wants a value's size in advance, but that of a stage is known only once it is made. So a small slot is
+  // stored first, whose mutex makes other threads wait for the stage. The stage follows if it fits the budget.
+  struct Slot {
     mutable std::mutex making{};
     mutable std::weak_ptr<const Stage> stage{};
   };
 
-  void extend(const AnyStep& step) {
-    const CppText text = shareable_ ? step.cpp() : std::nullopt;
-    shareable_ = text.has_value();
-    if (shareable_) {
-      for (const char letter : *text) key_ = mix(key_, static_cast<unsigned char>(letter));
-      const auto note = shared_->get(key_, 4 * sizeof(Note), [] { return Note{}; });
-      const std::scoped_lock lock(note->making);
-      const auto kept = note->stage.lock();
-      stage_ = kept ? kept : make(step);
-      if (shareable_) note->stage = stage_;
-    } else {
-      stage_ = make(step);
-    }
-    chain_.steps.push_back(stage_->fitted);
-  }
+  // The key of a prefix is a hash of its steps as C++ source.
+  void extend(const AnyStep& step);
 
-  std::shared_ptr<const Stage> make(const AnyStep& step) {
-    Transformed made = step.fit_transform(output());
-    shareable_ &= !made.holds_model;
-    auto stage = std::make_shared<Stage>(
-        Stage{std::move(made.fitted), with_features(*data_, std::move(made.x), std::move(made.columns)), nullptr});
-    const bool kept = shareable_ && shared_->get_if_fits(key_, bytes_of(stage->output), [&] { return stage; });
-    if (kept) stage->about_output = shared_->branch(key_);
-    if (!stage->about_output) stage->about_output = std::make_shared<SharedWork>();
-    return stage;
-  }
+  std::shared_ptr<const Stage> make(const AnyStep& step);
 
-  // Fitted steps are no larger than a matrix from their input's columns to their output's.
-  std::size_t bytes_of(const Dataset& made) const {
-    return sizeof(double) * to_size((made.rows() + output().x.cols()) * (made.x.cols() + 3)) + bytes_of_names(made);
-  }
+  // The output with its targets, weights and groups, and at most an inputs-by-outputs matrix for the fitted step.
+  std::size_t bytes_of(const Dataset& made) const;
 
   const Dataset* data_;
   SharedWork* shared_;
@@ -83,3 +56,7 @@ class Prefix {
 };
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/prefix_impl.hpp>
+#endif

@@ -1,12 +1,11 @@
-// Spaces whose values are pipelines and their parts.
+// Search spaces whose values are pipelines and their parts.
 #pragma once
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
-#include <cstdint>
-#include <numeric>
+#include <optional>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -17,7 +16,7 @@
 namespace hone {
 namespace detail {
 
-// A domain whose values are wrapped in a To. `unwrap` finds one again, or gives null.
+// A domain of From, with each value wrapped in a To. `unwrap` finds the From in a To, or gives null.
 template <class To, class From>
 struct Wrapped {
   using value_type = To;
@@ -48,15 +47,18 @@ Wrapped<To, ValueOf<D>> on_kind(const D& domain) {
   return {lower<ValueOf<D>>(domain), [](const To& value) { return &value.step; }};
 }
 
-// The space's base value where it has one, with a sample for what is missing from it.
+Point completed_guess(const Schema& schema, const std::optional<Point>& guess);
+
+// A length from 0 to `depth`, and then `depth` copies of `inner`, each active only if the length reaches it.
+Layout repeated_layout(const Layout& inner, int depth);
+
+// The space's base value, with a random sample for whatever that leaves unset.
 template <class T>
 T first_guess(const Space<T>& space) {
-  Point point = space.guess().value_or(Point(space.schema().size()));
-  Rng rng;
-  space.schema().complete(point, rng);
-  return space.decode(point);
+  return space.decode(completed_guess(space.schema(), space.guess()));
 }
 
+// The parameter that fills step I of a Pipeline, Chain or FeatureUnion.
 template <class Whole, std::size_t I, Domain D>
 Param<Whole> part_of(const Branch<D>& part) {
   auto codec = in_parameter(part.name, [&] { return lower<ValueOf<D>>(part.domain); });
@@ -128,18 +130,10 @@ class UpTo {
 
   template <class Field>
   detail::Codec<value_type> lower() const {
-    detail::require(depth_ >= 1 && depth_ <= 100, "UpTo: depth is {}, but must be from 1 to 100", depth_);
     const auto inner = detail::lower<ValueOf<Inner>>(inner_);
     const std::size_t depth = detail::to_size(depth_);
     const std::size_t width = inner.layout.schema.size();
-    detail::Layout layout;
-    layout.graft("length", detail::lower<int>(Int{0, depth_}).layout, std::nullopt);
-    for (std::size_t place = 1; place <= depth; ++place) {
-      std::vector<std::uint64_t> lengths(depth + 1 - place);
-      std::iota(lengths.begin(), lengths.end(), place);
-      layout.graft(std::to_string(place), inner.layout, Condition{0, std::move(lengths)});
-    }
-    return {std::move(layout),
+    return {detail::repeated_layout(inner.layout, depth_),
             [decode = inner.decode, width](detail::Reading reading, const value_type* /*base*/) {
               value_type values;
               while (values.size() < reading.at->level())
@@ -159,3 +153,7 @@ class UpTo {
 };
 
 }  // namespace hone
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/spaces_impl.hpp>
+#endif

@@ -1,0 +1,2 @@
+#include <hone/export/model_source_impl.hpp>
+#include <hone/export/program_impl.hpp>
