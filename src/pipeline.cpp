@@ -1,5 +1,6 @@
 #include <hone/pipeline/any_estimator_impl.hpp>
 #include <hone/pipeline/any_step_impl.hpp>
+#include <hone/pipeline/category_statistics_impl.hpp>
 #include <hone/pipeline/columns_impl.hpp>
 #include <hone/pipeline/compose_impl.hpp>
 #include <hone/pipeline/encoders_impl.hpp>
@@ -12,6 +13,7 @@
 #include <hone/pipeline/polynomial_features_impl.hpp>
 #include <hone/pipeline/prediction_features_impl.hpp>
 #include <hone/pipeline/prefix_impl.hpp>
+#include <hone/pipeline/principal_axes_impl.hpp>
 #include <hone/pipeline/scalers_impl.hpp>
 #include <hone/pipeline/selectors_impl.hpp>
 #include <hone/pipeline/spaces_impl.hpp>

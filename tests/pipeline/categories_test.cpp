@@ -6,6 +6,7 @@
 
 #include <hone/models.hpp>
 #include <hone/pipeline.hpp>
+#include <hone/pipeline/category_statistics.hpp>
 #include <hone/searchers/grid.hpp>
 #include <hone/validation.hpp>
 

@@ -1,5 +1,6 @@
 #include <hone/models/forest.hpp>
 #include <hone/pipeline.hpp>
+#include <hone/pipeline/principal_axes.hpp>
 
 #include "agreement.hpp"
 #include "support/catch.hpp"

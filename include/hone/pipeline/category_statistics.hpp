@@ -2,81 +2,23 @@
 // With two categories, each equals its counterpart for a column of 0 and 1.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <map>
-#include <utility>
-
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/moments.hpp>
-#include <hone/pipeline/column_values.hpp>
-#include <hone/pipeline/columns.hpp>
-#include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
 // The variance of a column. For more than two categories, it is half their Gini impurity: (1 - sum of p²) / 2.
-inline double column_variance(const Dataset& data, Eigen::Index column) {
-  ColumnValues values(data, column);
-  if (!needs_encoding(data, column)) return values.variance();
-  double total = 0;
-  double squares = 0;
-  for (const auto& [code, weight] : values.counts()) {
-    total += weight;
-    squares += square(weight);
-  }
-  return (1 - squares / square(total)) / 2;
-}
+double column_variance(const Dataset& data, Eigen::Index column);
 
 // The share of the target's variance that lies between the categories (the correlation ratio), adjusted as R squared is
 // for each category beyond two. Otherwise an identifier would explain everything. No cell may be missing.
-inline double share_explained_by_categories(const Dataset& data, Eigen::Index column) {
-  struct Sums {
-    double weight = 0;
-    double deviation = 0;
-  };
-  const double mean = mean_of(data.y, data.weights);
-  std::map<double, Sums> categories;
-  double rows = 0;
-  double whole = 0;
-  for (Eigen::Index row = 0; row < data.rows(); ++row) {
-    const double weight = weight_of(data.weights, row);
-    if (weight == 0) continue;
-    Sums& sums = categories[data.x(row, column)];
-    sums.weight += weight;
-    sums.deviation += weight * (data.y[row] - mean);
-    whole += weight * square(data.y[row] - mean);
-    ++rows;
-  }
-  const double count = to_double(categories.size());
-  if (count < 2 || count >= rows || whole == 0) return 0;
-  double between = 0;
-  for (const auto& [code, sums] : categories) between += square(sums.deviation) / sums.weight;
-  return std::max(0.0, 1 - (1 - between / whole) * (rows - 2) / (rows - count));
-}
+double share_explained_by_categories(const Dataset& data, Eigen::Index column);
 
 // The square of Cramér's V between the categories and the classes, less the bias of each category beyond two.
 // No cell may be missing.
-inline double association_with_classes(const Dataset& data, Eigen::Index column) {
-  std::map<double, double> categories;
-  std::map<double, double> classes;
-  std::map<std::pair<double, double>, double> both;
-  double rows = 0;
-  for (Eigen::Index row = 0; row < data.rows(); ++row) {
-    const double weight = weight_of(data.weights, row);
-    if (weight == 0) continue;
-    categories[data.x(row, column)] += weight;
-    classes[data.y[row]] += weight;
-    both[{data.x(row, column), data.y[row]}] += weight;
-    ++rows;
-  }
-  const std::size_t fewer = std::min(categories.size(), classes.size());
-  if (fewer < 2) return 0;
-  double phi_squared = -1;
-  for (const auto& [cell, weight] : both)
-    phi_squared += square(weight) / (categories[cell.first] * classes[cell.second]);
-  const double by_chance = to_double((categories.size() - 2) * (classes.size() - 1)) / (rows - 1);
-  return std::max(0.0, phi_squared - by_chance) / to_double(fewer - 1);
-}
+double association_with_classes(const Dataset& data, Eigen::Index column);
 
 }  // namespace hone::detail
+
+#ifndef HONE_COMPILED
+#include <hone/pipeline/category_statistics_impl.hpp>
+#endif
