@@ -60,7 +60,6 @@ class PipelineSpace {
 };
 
 // The former name, until its last user says PipelineSpace.
-template <class = Recipe>
 using Cookbook = PipelineSpace;
 
 }  // namespace hone::detail
