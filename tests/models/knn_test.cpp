@@ -33,8 +33,12 @@ TEST_CASE("the neighbours found are exactly the nearest, and the earlier among e
   const auto check = [&](Eigen::Index query, std::span<const hone::detail::Neighbor> found) {
     std::vector<std::pair<double, Eigen::Index>> all;
     all.reserve(700);
-    for (Eigen::Index row = 0; row < x.rows(); ++row)
-      all.emplace_back((x.row(row) - queries.row(query)).squaredNorm(), row);
+    for (Eigen::Index row = 0; row < 700; ++row) all.emplace_back(0, row);
+    for (Eigen::Index column = 0; column < columns; ++column) {
+      const double* const values = &x(0, column);
+      const double coordinate = queries(query, column);
+      for (auto& [distance, row] : all) distance += (values[row] - coordinate) * (values[row] - coordinate);
+    }
     std::partial_sort(all.begin(), all.begin() + count, all.end());
     all.resize(hone::detail::to_size(count));
     REQUIRE(

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <hone/models/svm.hpp>
-#include <hone/models/svm_kernel.hpp>
+#include <hone/models/svm_kernel_formula.hpp>
 
 #include "support/catch.hpp"
 #include "support/datasets.hpp"
@@ -104,7 +104,7 @@ TEST_CASE("the default gamma and the decision values are scikit-learn 1.9.1's") 
 }
 
 TEST_CASE("the size of the kernel cache does not change the model") {
-  const Eigen::MatrixXd x = datasets::noise(600, 3, 1);
+  const Eigen::MatrixXd x = datasets::noise(600, GENERATE(3, 25), 1);  // with few columns, none is ever cached
   const auto predictions = [&](std::size_t bytes) {
     return hone::Svr{.tolerance = 1e-6, .cache_bytes = bytes}.fit(x, noisy_wave(x)).predict(x);
   };
