@@ -7,4 +7,5 @@
 #include <hone/models/naive_bayes_impl.hpp>
 #include <hone/models/ridge_impl.hpp>
 #include <hone/models/svm_impl.hpp>
+#include <hone/models/svm_kernel_formula_impl.hpp>
 #include <hone/models/tree_builder_impl.hpp>

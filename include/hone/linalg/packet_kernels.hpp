@@ -44,6 +44,7 @@ class DotPanels {
     for (Eigen::Index i = 0; i < std::ssize(chosen); ++i) {
       const Scalar* const from = &points(0, chosen[to_size(i)]);
       Scalar* const to = &panels_(i % width, i / width);
+#pragma GCC unroll 4
       for (Eigen::Index k = 0; k < dimensions_; ++k) to[k * width] = from[k];
     }
   }

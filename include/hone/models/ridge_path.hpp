@@ -37,8 +37,10 @@ class RidgePath {
         right_[column] = sum_of((data.x.col(column).array() - problem_.means[column]) * weighted_y);
     }
     scale_ = std::max(gram_.trace(), 1e-300);
-    reduced_.compute(gram_ / scale_);
-    rotated_right_ = reduced_.matrixQ().transpose() * right_;
+    reduced_.compute(Eigen::MatrixXd(gram_ / scale_));
+    reflection_factors_ = reduced_.householderCoefficients();
+    rotated_right_ = right_;
+    for (Eigen::Index i = 0; i < reflection_factors_.size(); ++i) reflect(i, rotated_right_);  // Q'r
     diagonal_ = reduced_.diagonal();
     subdiagonal_ = reduced_.subDiagonal();
   }
@@ -106,6 +108,15 @@ class RidgePath {
     return forms;
   }
 
+  // Q is a product of Householder reflections I - h v v'. This applies number i, whose v is 1 at i + 1 and 0 before it.
+  void reflect(Eigen::Index i, Eigen::VectorXd& z) const {
+    const Eigen::Index length = z.size() - i - 2;
+    const auto v = reduced_.packedMatrix().col(i).tail(length);
+    const double amount = reflection_factors_[i] * (z[i + 1] + v.dot(z.tail(length)));
+    z[i + 1] -= amount;
+    z.tail(length) -= amount * v;
+  }
+
   // The Thomas algorithm.
   Eigen::VectorXd by_tridiagonal(double alpha) const {
     Eigen::VectorXd pivots = diagonal_.array() * scale_ + alpha;
@@ -118,7 +129,8 @@ class RidgePath {
     for (Eigen::Index i = z.size() - 1; i >= 0; --i) {
       z[i] = (z[i] - (i + 1 < z.size() ? scale_ * subdiagonal_[i] * z[i + 1] : 0)) / pivots[i];
     }
-    return reduced_.matrixQ() * z;
+    for (Eigen::Index i = reflection_factors_.size() - 1; i >= 0; --i) reflect(i, z);  // Qz
+    return z;
   }
 
   Eigen::VectorXd by_cholesky(double alpha) const { return factorise(alpha).solve(right_); }
@@ -136,7 +148,8 @@ class RidgePath {
   Eigen::MatrixXd gram_;
   Eigen::VectorXd right_;
   double scale_ = 1;
-  Eigen::Tridiagonalization<Eigen::MatrixXd> reduced_{1};
+  Eigen::Tridiagonalization<Eigen::MatrixXd> reduced_{1};  // of G / scale_
+  Eigen::VectorXd reflection_factors_;
   Eigen::VectorXd rotated_right_;
   Eigen::VectorXd diagonal_;
   Eigen::VectorXd subdiagonal_;

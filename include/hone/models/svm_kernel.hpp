@@ -12,6 +12,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/linalg/eigen.hpp>
+#include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/dot_table.hpp>
 #include <hone/models/svm_kernel_formula.hpp>
@@ -173,7 +174,7 @@ class KernelCache {
  public:
   KernelCache(const KernelPoints& points, std::size_t bytes)
       : points_(&points),
-        capacity_(bytes / (sizeof(double) * to_size(points.size()))),
+        capacity_(std::min(to_size(points.size()), bytes / (sizeof(double) * to_size(points.size())))),
         places_(to_size(points.size()), recent_.end()) {}
   KernelCache(const KernelCache&) = delete;
   KernelCache& operator=(const KernelCache&) = delete;
@@ -197,14 +198,14 @@ class KernelCache {
       Eigen::Index next_fresh = 0;
       for (const Eigen::Index point : batch) {
         if (const auto place = places_[to_size(point)]; place != recent_.end()) {
-          sums -= factors[point] * place->values;
+          sums -= factors[point] * Eigen::ArrayXd::Map(place->values, sums.size());
           recent_.splice(recent_.begin(), recent_, place);
         } else {
           sums -= factors[point] * fresh.col(next_fresh++).array();
         }
       }
       for (std::size_t i = 0; i < absent.size() && capacity_ > 0; ++i) {
-        make_room(absent[i]) = fresh.col(to_index(i)).array();
+        std::copy_n(&fresh(0, to_index(i)), fresh.rows(), make_room(absent[i]));
       }
     }
   }
@@ -212,12 +213,22 @@ class KernelCache {
  private:
   struct Entry {
     Eigen::Index point = 0;
-    Eigen::ArrayXd values;
+    double* values = nullptr;  // a column of one of the slabs
   };
 
-  Eigen::ArrayXd& make_room(Eigen::Index point) {
+  // Columns are allocated many at a time, so that they can lie on huge pages.
+  double* new_column() {
+    constexpr std::size_t slab_bytes = 16 << 20;
+    const std::size_t per_slab = 1 + slab_bytes / (sizeof(double) * to_size(points_->size()));
+    const std::size_t column = recent_.size() % per_slab;
+    if (column == 0)
+      slabs_.push_back(uninitialised(points_->size(), to_index(std::min(per_slab, capacity_ - recent_.size()))));
+    return &slabs_.back()(0, to_index(column));
+  }
+
+  double* make_room(Eigen::Index point) {
     if (recent_.size() < capacity_) {
-      recent_.emplace_front();
+      recent_.push_front({.values = new_column()});
     } else {
       places_[to_size(recent_.back().point)] = recent_.end();
       recent_.splice(recent_.begin(), recent_, std::prev(recent_.end()));
@@ -229,8 +240,9 @@ class KernelCache {
 
   const KernelPoints* points_;
   std::size_t capacity_;
-  std::list<Entry> recent_;
-  std::vector<typename std::list<Entry>::iterator> places_;
+  std::list<Eigen::MatrixXd> slabs_;
+  std::list<Entry> recent_;  // the most recent first
+  std::vector<std::list<Entry>::iterator> places_;
 };
 
 }  // namespace hone::detail
