@@ -123,3 +123,20 @@ TEST_CASE("the others refuse several objectives, before any trial if the directi
   hone::Study stated(unit_cube(2), searcher, {.direction = {hone::Direction::minimize, hone::Direction::maximize}});
   CHECK_THROWS_WITH(stated.ask(), mentions("there are 2"));
 }
+
+TEST_CASE("Genetic and Mcts give up an option that always fails") {
+  const auto searcher = GENERATE(hone::AnySearcher(hone::Genetic{}), hone::AnySearcher(hone::Mcts{}),
+                                 hone::AnySearcher(hone::Mcts{.rollouts = 1}));
+  const hone::Space space{hone::param("x", hone::Real{0, 1}), hone::param("y", hone::Real{0, 1}),
+                          hone::param("solver", hone::Choice{"slow", "best", "broken"})};
+  int best_runs = 0;
+  const auto loss = [&](const hone::Params& p) {
+    const std::string solver = p.get<std::string>("solver");
+    if (solver == "broken" || (solver == "best" && ++best_runs <= 2)) return hone::not_a_number;
+    return p.get<double>("x") + (solver == "slow" ? 1 : 0);
+  };
+  const auto trials = search(loss, space, searcher, {.max_trials = 200});
+  CAPTURE(searcher.describe().name);
+  CHECK(trials.count(hone::TrialState::failed) <= 12);                          // random search has a third
+  if (searcher.describe().name == "Genetic") CHECK(trials.best().value < 0.1);  // it returns to "best"
+}

@@ -88,9 +88,9 @@ TEST_CASE("the kernels are their formulas") {
   for (const double distance : {0.0, 0.3, 1.0, 4.0}) {
     const double r5 = std::sqrt(5) * distance;
     const double r3 = std::sqrt(3) * distance;
-    CHECK(hone::Matern52{}(distance) == Approx((1 + r5 + r5 * r5 / 3) * std::exp(-r5)).epsilon(1e-12));
-    CHECK(hone::Matern32{}(distance) == Approx((1 + r3) * std::exp(-r3)).epsilon(1e-12));
-    CHECK(hone::Rbf{}(distance) == Approx(OwnRbf{}(distance)).epsilon(1e-12));
+    CHECK(hone::Matern52{}(distance) == Approx((1 + r5 + r5 * r5 / 3) * std::exp(-r5)).epsilon(0).margin(1e-12));
+    CHECK(hone::Matern32{}(distance) == Approx((1 + r3) * std::exp(-r3)).epsilon(0).margin(1e-12));
+    CHECK(hone::Rbf{}(distance) == Approx(OwnRbf{}(distance)).epsilon(0).margin(1e-12));
   }
 }
 

@@ -10,6 +10,7 @@
 
 #include <hone/core/mutation.hpp>
 #include <hone/searchers/common.hpp>
+#include <hone/searchers/failing_options.hpp>
 #include <hone/searchers/genetic.hpp>
 #include <hone/support/settings.hpp>
 #include <hone/surrogates/ranking.hpp>
@@ -19,10 +20,11 @@ namespace detail {
 
 class GeneticSearch {
  public:
-  explicit GeneticSearch(const Genetic& settings)
+  GeneticSearch(const Genetic& settings, const Schema& schema)
       : settings_(settings),
         population_(to_size(settings.population)),
-        offspring_(to_size(settings.offspring.value_or(settings.population))) {}
+        offspring_(to_size(settings.offspring.value_or(settings.population))),
+        failing_(schema) {}
 
   Proposal propose(const History& history, Rng& rng) {
     if (settings_.generations && history.counted() >= population_ + to_size(*settings_.generations) * offspring_) {
@@ -31,15 +33,9 @@ class GeneticSearch {
     if (std::cmp_less(history.finished().size(), std::max(1, settings_.initial_trials))) return Proposal::any();
     update(history);
     if (tied(history, members_.front(), members_.back())) return Proposal::any();  // nothing to select for
-    const Schema& schema = history.schema();
-    return first_admitted(history, [&](int refused) {
-      Point child = parent(history, rng);
-      if (rng.chance(settings_.crossover_rate)) child = crossover(schema, child, parent(history, rng), rng);
-      if (!rng.chance(settings_.mutation_rate) && history.times_tried(child) == 0) return child;
-      // Mostly bold steps, with some of every smaller size, so that no setting has to fit the problem's scale.
-      const double width = widest_step * std::pow(1 - rng.uniform(), step_skew);
-      return mutate(schema, std::move(child), width, rng, extra_mutations + extra_per_refusal * refused);
-    });
+    const AvoidedOptions avoided = failing_.draw_avoided(history, rng);
+    return first_admitted(
+        history, [&](int refused) { return avoided.replaced_in(history.schema(), breed(history, refused, rng), rng); });
   }
 
  private:
@@ -66,6 +62,16 @@ class GeneticSearch {
     rank(history, members_, crowding_distances);
   }
 
+  Point breed(const History& history, int refused, Rng& rng) const {
+    const Schema& schema = history.schema();
+    Point child = parent(history, rng);
+    if (rng.chance(settings_.crossover_rate)) child = crossover(schema, child, parent(history, rng), rng);
+    if (!rng.chance(settings_.mutation_rate) && history.times_tried(child) == 0) return child;
+    // Mostly bold steps, with some of every smaller size, so that no setting has to fit the problem's scale.
+    const double width = widest_step * std::pow(1 - rng.uniform(), step_skew);
+    return mutate(schema, std::move(child), width, rng, extra_mutations + extra_per_refusal * refused);
+  }
+
   // Tournament selection.
   const Point& parent(const History& history, Rng& rng) const {
     std::size_t winner = members_.size() - 1;
@@ -78,11 +84,12 @@ class GeneticSearch {
   std::size_t offspring_;
   std::vector<Standing> members_;  // the survivors and this generation's children, best first
   std::size_t seen_ = 0;
+  FailingOptions failing_;
 };
 
 }  // namespace detail
 
-HONE_INLINE AnySearcher::State Genetic::start(const Problem& /*problem*/) const {
+HONE_INLINE AnySearcher::State Genetic::start(const Problem& problem) const {
   detail::check_at_least("Genetic", "population", population, 2);
   detail::check_at_least("Genetic", "offspring", offspring.value_or(1), 1);
   detail::check_at_least("Genetic", "generations", generations.value_or(0), 0);
@@ -90,7 +97,7 @@ HONE_INLINE AnySearcher::State Genetic::start(const Problem& /*problem*/) const 
   detail::check_share("Genetic", "crossover_rate", crossover_rate);
   detail::check_at_least("Genetic", "tournament", tournament, 1);
   detail::check_at_least("Genetic", "initial_trials", initial_trials, 0);
-  return detail::start_search<detail::GeneticSearch>(*this);
+  return detail::start_search<detail::GeneticSearch>(*this, problem.schema);
 }
 
 HONE_INLINE Description Genetic::describe() const {

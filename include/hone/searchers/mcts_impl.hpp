@@ -11,6 +11,7 @@
 #include <vector>
 
 #include <hone/searchers/common.hpp>
+#include <hone/searchers/failing_options.hpp>
 #include <hone/searchers/mcts.hpp>
 #include <hone/support/order.hpp>
 #include <hone/support/settings.hpp>
@@ -24,12 +25,15 @@ namespace detail {
 
 class MctsSearch {
  public:
-  MctsSearch(const Mcts& settings, const Schema& schema) : settings_(settings), schema_(&schema) {}
+  MctsSearch(const Mcts& settings, const Schema& schema) : settings_(settings), schema_(&schema), failing_(schema) {}
 
   Proposal propose(const History& history, Rng& rng) {
     check_one_objective("Mcts", history);
     for (; seen_ < history.finished().size(); ++seen_) back_up(history);
-    Descent descent{.history = history, .rng = rng, .decided = Point(schema_->size())};
+    Descent descent{.history = history,
+                    .rng = rng,
+                    .decided = Point(schema_->size()),
+                    .avoided = failing_.draw_avoided(history, rng)};
     for (const std::size_t number : history.pending()) {
       for (const std::size_t node : path(history[number].point).nodes) ++descent.running[node];
     }
@@ -57,7 +61,8 @@ class MctsSearch {
   struct Descent {
     const History& history;
     Rng& rng;
-    Point decided;                            // a value in each part that was chosen on the way down
+    Point decided;  // a value in each part that was chosen on the way down
+    AvoidedOptions avoided;
     std::map<std::size_t, double> running{};  // trials, by node
     std::optional<DensityRatio> model{};
     int dead_ends = 0;
@@ -150,7 +155,8 @@ class MctsSearch {
     descent.rng.shuffle(values);
     const Node& parent = nodes_[node];
     const auto negated_bound = [&](std::size_t i) {
-      return -upper_bound(parent, part_of(dimension, values[i]), descent);
+      const std::uint64_t part = part_of(dimension, values[i]);
+      return descent.avoided.contains(d, part) ? huge : -upper_bound(parent, part, descent);
     };
     for (const std::size_t i : order_by(values.size(), negated_bound)) {
       if (descent.dead_ends == most_dead_ends) break;
@@ -165,11 +171,12 @@ class MctsSearch {
 
   Proposal roll_out(std::size_t first_open, Descent& descent) const {
     const auto draw = [&](int /*refused*/ = 0) {
-      return schema_->build([&](std::size_t d) {
+      Point point = schema_->build([&](std::size_t d) {
         const Dimension& dimension = (*schema_)[d];
         return d < first_open ? draw_in(dimension, part_of(dimension, descent.decided[d]), descent.rng)
                               : dimension.sample(descent.rng);
       });
+      return descent.avoided.replaced_in(*schema_, std::move(point), descent.rng);
     };
     Proposal found =
         descent.model ? descent.model->best_of(settings_.rollouts, draw) : first_admitted(descent.history, draw);
@@ -179,6 +186,7 @@ class MctsSearch {
 
   Mcts settings_;
   const Schema* schema_;
+  FailingOptions failing_;
   std::vector<Node> nodes_{Node{}};
   std::size_t seen_ = 0;
   UnitTable table_;
