@@ -17,24 +17,10 @@ namespace {
 
 using Json = nlohmann::json;
 
-hone::Space<hone::Params> space_of(const bench::Problem& problem) {
-  hone::Space<hone::Params> space;
-  for (std::size_t d = 0; d < problem.axes.size(); ++d) {
-    const auto [kind, last] = problem.axes[d];
-    const std::string name = std::to_string(d);
-    std::vector<int> options;
-    for (int option = 0; option <= last; ++option) options.push_back(option);
-    space.add(kind == 'r'   ? hone::param(name, hone::Real{0, 1})
-              : kind == 'i' ? hone::param(name, hone::Int{0, last})
-                            : hone::param(name, hone::Choice{options}));
-  }
-  return space;
-}
-
 class Server {
  public:
   Server(const std::string& name, std::uint64_t seed)
-      : problem_(bench::problem_named(name, seed)), space_(space_of(problem_)), seed_(seed) {}
+      : problem_(bench::problem_named(name, seed)), space_(bench::space_of(problem_)), seed_(seed) {}
 
   Json answer(const Json& request) {
     if (request.contains("evaluate")) return problem_.losses(request["evaluate"]);
@@ -46,9 +32,8 @@ class Server {
     }
     std::optional<hone::Trial<hone::Params>> trial;
     const double seconds = bench::cpu_seconds([&] { trial = study_->ask(); });
-    bench::Position x;
-    for (const auto& [path, value] : trial->params.values()) x.push_back(*value.as<double>());
-    return {{"number", trial->number}, {"x", x}, {"seconds", seconds}};
+
+    return {{"number", trial->number}, {"x", bench::position_of(trial->params)}, {"seconds", seconds}};
   }
 
  private:

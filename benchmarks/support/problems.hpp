@@ -1,4 +1,4 @@
-// Problems on which to compare searchers. None of them was used in choosing Auto's constants.
+// Problems on which to compare searchers. None of them was used in choosing Auto's present constants.
 #pragma once
 
 #include <cmath>
@@ -6,12 +6,14 @@
 #include <cstdint>
 #include <functional>
 #include <numbers>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include <hone/data.hpp>
 #include <hone/models.hpp>
 #include <hone/models/xgboost.hpp>
+#include <hone/space.hpp>
 #include <hone/validation.hpp>
 
 namespace bench {
@@ -27,7 +29,29 @@ using Position = std::vector<double>;
 struct Problem {
   std::vector<Axis> axes;
   std::function<std::vector<double>(const Position&)> losses;  // NaN is a failure
+  std::optional<double> optimum{};                             // of one objective, where it is known
 };
+
+// Its parameters are named 0, 1...
+inline hone::Space<hone::Params> space_of(const Problem& problem) {
+  hone::Space<hone::Params> space;
+  for (std::size_t d = 0; d < problem.axes.size(); ++d) {
+    const auto [kind, last] = problem.axes[d];
+    const std::string name = std::to_string(d);
+    std::vector<int> options;
+    for (int option = 0; option <= last; ++option) options.push_back(option);
+    space.add(kind == 'r'   ? hone::param(name, hone::Real{0, 1})
+              : kind == 'i' ? hone::param(name, hone::Int{0, last})
+                            : hone::param(name, hone::Choice{options}));
+  }
+  return space;
+}
+
+inline Position position_of(const hone::Params& params) {
+  Position x;
+  for (const auto& [path, value] : params.values()) x.push_back(*value.as<double>());
+  return x;
+}
 
 inline double between(double low, double high, double unit) { return low + (high - low) * unit; }
 inline double power_of_ten(double low, double high, double unit) { return std::pow(10, between(low, high, unit)); }
@@ -46,11 +70,13 @@ inline Problem shifted(std::size_t dimensions, std::size_t used, std::uint64_t s
   hone::Rng rng(~seed);
   Position centre(used);
   for (double& each : centre) each = rng.uniform();
-  return {std::vector<Axis>(dimensions), [=](const Position& x) {
+  return {std::vector<Axis>(dimensions),
+          [=](const Position& x) {
             Position offsets(used);
             for (std::size_t d = 0; d < used; ++d) offsets[d] = x[d * (dimensions / used)] - centre[d];
             return std::vector{of_offsets(offsets)};
-          }};
+          },
+          0};
 }
 
 inline double levy(const Position& z) {
