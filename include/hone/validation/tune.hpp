@@ -20,26 +20,29 @@
 namespace hone {
 namespace detail {
 
-// Empty unless the searcher is exhaustive, and the estimator plans its work by the other candidates.
+template <class S>
+concept MayBeExhaustive = Exhaustive<S> || std::same_as<S, AnySearcher>;
+
+// An estimator that plans its work by the other candidates of a grid.
+template <class E>
+concept ReadsGrid = requires { requires E::reads_grid; };
+
+// Empty unless the searcher is exhaustive.
 template <Domain D>
-Tuner::ListGrid grid_lister([[maybe_unused]] const D& space, [[maybe_unused]] const AnySearcher& searcher) {
-  if constexpr (requires { requires ValueOf<D>::reads_grid; }) {
-    if (searcher.is_exhaustive()) {
-      return [&](const Options& options) -> std::any {
-        Study<ValueOf<D>> study(space, searcher, options);
-        std::vector<ValueOf<D>> candidates;
-        while (auto trial = study.ask()) candidates.push_back(std::move(trial->params));
-        return candidates;
-      };
-    }
-  }
-  return {};
+Tuner::ListGrid grid_lister(const D& space, const AnySearcher& searcher) {
+  if (!searcher.is_exhaustive()) return {};
+  return [&](const Options& options) -> std::any {
+    Study<ValueOf<D>> study(space, searcher, options);
+    std::vector<ValueOf<D>> candidates;
+    while (auto trial = study.ask()) candidates.push_back(std::move(trial->params));
+    return candidates;
+  };
 }
 
 template <Domain D, class E = ValueOf<D>>
 Tuning<E> run_tuning(const D& space, const Dataset& data, const AnySearcher& searcher, const ValidationSetup& setup,
-                     const Options& search, const TuneOptions& options) {
-  Tuner tuner(data, setup, search, options, grid_lister(space, searcher));
+                     const Options& search, const TuneOptions& options, const Tuner::ListGrid& list_grid) {
+  Tuner tuner(data, setup, search, options, list_grid);
   if (search.journal) add_estimator_fingerprint(tuner.fingerprint(), Space<E>(space), data);
   const auto objective = [&](const E& candidate, TrialContext& context) { return tuner.evaluate(&candidate, context); };
   return Tuning<E>(optimize(objective, space, searcher, tuner.start()), tuner, data);
@@ -51,7 +54,7 @@ AnySearcher pick_searcher([[maybe_unused]] const Arguments&... arguments) {
   if constexpr (occurrences<SearcherRole, RoleOf<Arguments>...> > 0) {
     return pick<SearcherRole>(arguments...);
   } else {
-    return searcher_for_tune();
+    return default_searcher();
   }
 }
 
@@ -62,9 +65,13 @@ auto sort_and_tune(const D& space, const Dataset& data, const Arguments&... argu
                 "hone: after the data, tune takes only a searcher (with `propose` or `start`), a splitter (with "
                 "`split`), a metric (with `direction`), Options and TuneOptions.");
   if constexpr (explain_estimator<ValueOf<D>>() && Takes::accepts<Arguments...>()) {
-    return run_tuning(space, data, pick_searcher(arguments...),
+    const AnySearcher searcher = pick_searcher(arguments...);
+    Tuner::ListGrid list_grid;
+    if constexpr (ReadsGrid<ValueOf<D>> && (MayBeExhaustive<Arguments> || ...))
+      list_grid = grid_lister(space, searcher);
+    return run_tuning(space, data, searcher,
                       make_setup<ValueOf<D>>(pick<SplitterRole>(arguments...), pick<MetricRole>(arguments...)),
-                      pick<Options>(arguments...), pick<TuneOptions>(arguments...));
+                      pick<Options>(arguments...), pick<TuneOptions>(arguments...), list_grid);
   }
 }
 

@@ -58,7 +58,7 @@ class Tuner {
   std::unique_ptr<State> state_;
 };
 
-AnySearcher searcher_for_tune();
+AnySearcher default_searcher();
 
 // Throws, and says why, if the trial has none.
 const Validation& validation_of(const Record& trial);

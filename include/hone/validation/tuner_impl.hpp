@@ -107,7 +107,7 @@ HONE_INLINE std::shared_ptr<const TuningDetails> Tuner::conclude(const Results& 
   return std::make_shared<const TuningDetails>(std::move(details));
 }
 
-HONE_INLINE AnySearcher searcher_for_tune() { return DefaultSearcher{}; }
+HONE_INLINE AnySearcher default_searcher() { return DefaultSearcher{}; }
 
 HONE_INLINE const Validation& validation_of(const Record& trial) {
   require(trial.validation != nullptr, "trial {} was not cross-validated: it is {}{}{}", trial.number,
