@@ -31,7 +31,7 @@ inline Rows places_of_tested_rows(const FoldFitter& fitter) {
   Rows places(to_size(fitter.data().rows()), untested);
   Eigen::Index next = 0;
   for (std::size_t fold = 0; fold < fitter.folds().size(); ++fold) {
-    for (const Eigen::Index row : fitter.test_rows(fold)) {
+    for (const Eigen::Index row : fitter.checked_test_rows(fold)) {
       require(places[to_size(row)] == untested,
               "cross_val_predict gives one prediction for each row, but fold {} tests row {} a second time", fold, row);
       places[to_size(row)] = next++;

@@ -115,6 +115,7 @@ class CrossValidator {
     Validation validation{};
   };
 
+  // By metric. It also checks every fold.
   std::vector<bool> which_to_pool() const {
     for (const AnyMetric& metric : metrics()) {
       require(options_.pooling != Pooling::pooled || metric.on_predictions,
@@ -122,7 +123,7 @@ class CrossValidator {
     }
     std::vector<bool> pooled(metrics().size(), options_.pooling == Pooling::pooled);
     for (std::size_t fold = 0; fold < folds().size(); ++fold) {
-      Rows counted = fitter_.test_rows(fold);
+      Rows counted = fitter_.checked_test_rows(fold);
       const std::size_t tested = counted.size();
       std::erase_if(counted, [&](Eigen::Index row) { return weight_of(data().weights, row) == 0; });
       const Eigen::VectorXd truth = take_rows(data().y, counted);

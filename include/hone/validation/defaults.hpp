@@ -38,7 +38,7 @@ inline std::vector<AnyMetric> metrics_of(const ValidationSetup& setup, const Dat
   return {setup.estimator.is_classifier ? erase_metric(Accuracy{}) : erase_metric(R2{})};
 }
 
-// Whatever would fail for every candidate fails here, before any fit.
+// Throws if no candidate could be fitted on the data.
 inline FoldFitter make_fitter(const ValidationSetup& setup, const Dataset& data, const Predictor& predictor,
                               bool needs_classes, Sharing sharing = Sharing()) {
   check_targets(data.rows(), data.y, data.weights);

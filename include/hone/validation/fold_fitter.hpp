@@ -57,7 +57,7 @@ class FoldFitter {
     double seconds;
   };
 
-  // Throws if a fold is unsound. `classes` are the data's, or empty if none are needed. `data` must outlive the fitter.
+  // `classes` are the data's, or empty if none are needed. `data` must outlive the fitter.
   FoldFitter(const Dataset& data, Folds folds, const EstimatorType& type, const Predictor& predictor,
              std::vector<double> classes, Sharing sharing = Sharing())
       : data_(&data),
@@ -69,8 +69,6 @@ class FoldFitter {
         fold_bytes_(bytes_of_split(data)),
         stores_(std::make_unique<Stores>()) {
     require(folds_.size() > 0, "the splitter gave no folds");
-    for (std::size_t fold = 0; !leaves_one_out() && fold < folds_.size(); ++fold)
-      check_split(folds_[fold], fold, data.rows());
     stores_->by_fold.resize(folds_.size() + 1);
   }
 
@@ -83,8 +81,13 @@ class FoldFitter {
   const Folds& folds() const { return folds_; }
   const std::vector<double>& classes() const { return classes_; }
 
-  // When leaving one out, it does not list the training rows, which would take quadratic time over all folds.
-  Rows test_rows(std::size_t fold) const { return leaves_one_out() ? Rows{to_index(fold)} : folds_[fold].test; }
+  // Throws if the fold is unsound, so folds that come from the user pass through here before any fit.
+  Rows checked_test_rows(std::size_t fold) const {
+    if (leaves_one_out()) return {to_index(fold)};  // listing the training rows would take quadratic time in all
+    Split split = folds_[fold];
+    check_split(split, fold, data_->rows());
+    return std::move(split.test);
+  }
 
   // Cut from the data once, if the budget has room for it.
   std::shared_ptr<const FoldData> data_of(std::size_t fold) const {
