@@ -2,6 +2,7 @@
 #include <chrono>
 #include <functional>
 #include <memory>
+#include <numeric>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -104,6 +105,9 @@ TEST_CASE("The estimate comes from rows that no candidate was fitted on") {
   const auto result = hone::automl(data, {.max_time = ample_time, .max_trials = 2, .more_models = {watching(note)}});
   CHECK(result.estimate.rows == 150);
   CHECK(seen.size() == 850);
+  const hone::Record& first = result.trials.history()[0];
+  const std::vector<double>& losses = first.validation->test.at(0).folds;
+  CHECK((losses.size() == 5 && std::reduce(losses.begin(), losses.end()) / 5 == Approx(first.value)));
   CHECK(result.estimate.standard_error == Approx(0.058).margin(0.015));  // 1 / sqrt(2 * 150)
   CHECK(result.estimate.error == Approx(1).margin(0.15));
 }

@@ -18,6 +18,7 @@
 #include <hone/pipeline/ensemble.hpp>
 #include <hone/validation/fold_fitter.hpp>
 #include <hone/validation/fold_loop.hpp>
+#include <hone/validation/scores.hpp>
 #include <hone/validation/splitters.hpp>
 #include <hone/validation/stopwatch.hpp>
 
@@ -174,6 +175,7 @@ class FoldEvaluator {
     const WithProbabilities adapted{&estimator, task_};
     Candidate candidate{.estimator = estimator};
     std::vector<double> residuals;
+    std::vector<double> fold_losses;
     std::vector<ModelHandle> models;
     double weight = 0;
     const auto fit = [&](std::size_t fold) { return fitter_.fit(&adapted, fold, *fitter_.data_of(fold)); };
@@ -182,9 +184,14 @@ class FoldEvaluator {
       const Eigen::MatrixXd missed = residuals_of(p);
       residuals.insert(residuals.end(), missed.data(), missed.data() + missed.size());
       models.push_back(std::move(result.model));
-      weight += p.weights.size() == 0 ? to_double(p.truth.size()) : p.weights.sum();
+      const double fold_weight = p.weights.size() == 0 ? to_double(p.truth.size()) : p.weights.sum();
+      const double squares = missed.squaredNorm();
+      if (fold_weight > 0) fold_losses.push_back(squares / fold_weight);
+      weight += fold_weight;
+      candidate.validation.fit_seconds.push_back(result.fit_seconds);
+      candidate.validation.score_seconds.push_back(result.score_seconds);
       candidate.refit_seconds += result.fit_seconds / to_double(folds());
-      candidate.loss += missed.squaredNorm();
+      candidate.loss += squares;
       require(is_finite(candidate.loss), "the model's squared error is {}", candidate.loss);
       return give_up(std::ssize(models), weight > 0 ? candidate.loss / weight : 0);
     };
@@ -198,6 +205,9 @@ class FoldEvaluator {
     }
     candidate.residuals = Eigen::VectorXd::Map(residuals.data(), std::ssize(residuals)) / std::sqrt(weight);
     candidate.loss /= weight;
+    Scores scores = summarise(classes().empty() ? "mse" : "brier", std::move(fold_losses));
+    candidate.validation.score = scores.mean = candidate.loss;  // in which each fold counts by its weight
+    candidate.validation.test.push_back(std::move(scores));
     return candidate;
   }
 

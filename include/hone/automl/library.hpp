@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/core/validation.hpp>
 #include <hone/pipeline/ensemble.hpp>
 
 namespace hone::detail {
@@ -20,6 +21,7 @@ struct Candidate {
   Eigen::MatrixXd held_out{};   // the fold models' mean outputs on the rows that the search never sees
   double loss = 0;
   double refit_seconds = 0;  // a forecast
+  Validation validation{};   // the loss, fold by fold
 };
 
 class Library {

@@ -102,7 +102,7 @@ class TimedSearch {
 
     const auto objective = [&](const Recipe& recipe, TrialContext& context) {
       const AnyPipeline pipeline = cookbook.pipeline(recipe);
-      const bool opening = context.number() < study.start.size();  // not raced: even a weak one may add to the ensemble
+      const bool opening = context.number() < study.start.size();  // even a weak one may add to the ensemble
       auto candidate = evaluator_.evaluate_within(allowance(), pipeline, [&](std::int64_t folds, double loss) {
         if (!counts_length) context.report(folds, loss);
         return to_size(folds) < evaluator_.folds() && (!opening || Deadline{this}.stop_requested()) &&
@@ -110,7 +110,10 @@ class TimedSearch {
       });
       std::vector<double> values{candidate ? candidate->loss : not_a_number};
       if (counts_length) values.push_back(to_double(pipeline.length()));
-      if (candidate) admit_recipe(cookbook, space, recipe, *std::move(candidate));
+      if (candidate) {
+        context.set_validation(candidate->validation);
+        admit_recipe(cookbook, space, recipe, *std::move(candidate));
+      }
       return values;
     };
     Results trials = Study<Recipe>(space, searcher, study).run(objective);
@@ -121,8 +124,8 @@ class TimedSearch {
 
   // A stalled or busy machine can use the time up before anything is scored. Then the first two guesses get a
   // sample that the budget would normally pay for, whatever the clock says.
-  void score_first_guesses(const auto& cookbook, const Space<Recipe>& space, const std::vector<StartingPoint>& start,
-                           const Results& trials) {
+  void score_first_guesses(const Cookbook& cookbook, const Space<Recipe>& space,
+                           const std::vector<StartingPoint>& start, const Results& trials) {
     constexpr double cells_per_second = 20'000;
     constexpr Eigen::Index overhead_columns = 10;
     constexpr Eigen::Index classes_per_column = 10;
@@ -149,7 +152,7 @@ class TimedSearch {
         {candidate_share * budget_, seconds_left() - reserve_, seconds_left() * folds / (folds + refit_in_folds)});
   }
 
-  void admit_recipe(const auto& cookbook, const Space<Recipe>& space, const Recipe& recipe, Candidate candidate) {
+  void admit_recipe(const Cookbook& cookbook, const Space<Recipe>& space, const Recipe& recipe, Candidate candidate) {
     candidate.description = space.schema().describe(space.encode(recipe)) + candidate.description;
     candidate.length = cookbook.pipeline(recipe).length();
     admit(std::move(candidate));
