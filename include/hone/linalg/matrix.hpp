@@ -48,9 +48,8 @@ inline Eigen::Index highest_in_row(const Eigen::MatrixXd& scores, Eigen::Index r
 }
 
 // A sum with 16 independent accumulators. Eigen's has two packets, and is bound by the latency of addition.
-// Flattened because g++ -O2 otherwise calls a function for each run.
 template <class Values>
-[[gnu::flatten]] double sum_of(const Values& values) {
+double sum_of(const Values& values) {
   constexpr int run = 16;
   using Sums = Eigen::Array<typename Values::Scalar, run, 1>;
   Sums sums = Sums::Zero();

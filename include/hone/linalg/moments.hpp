@@ -49,10 +49,6 @@ struct MomentsByClass {
   Eigen::MatrixXd variances;
 };
 
-// The former name, until its last user says MomentsByClass.
-template <class = Eigen::MatrixXd>
-using ClassMoments = MomentsByClass;
-
 }  // namespace hone::detail
 
 #ifndef HONE_COMPILED
