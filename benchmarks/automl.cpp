@@ -8,6 +8,7 @@
 #include <hone/automl/xgboost.hpp>
 #include <hone/data.hpp>
 #include <hone/validation.hpp>
+#include <hone/validation/stopwatch.hpp>
 
 #include "support/clock.hpp"
 

@@ -7,6 +7,7 @@
 #include <hone/automl/result.hpp>
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/models/linear_model.hpp>
 #include <hone/pipeline/column_values.hpp>
 #include <hone/support/error.hpp>
 
