@@ -36,6 +36,9 @@ concept GivesDecisionValues = requires(const M& model, const Eigen::MatrixXd& x)
   { model.decision_values(x) } -> std::convertible_to<Eigen::MatrixXd>;
 };
 
+namespace detail {
+
+// The forms that `fit` may take. An estimator needs one of them, or that of SharesWork.
 template <class E>
 concept FitsMatrix = requires(const E& estimator, const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
   { estimator.fit(x, y) } -> FittedModel;
@@ -52,6 +55,8 @@ concept FitsDataset = requires(const E& estimator, const Dataset& data) {
   { estimator.fit(data) } -> FittedModel;
 };
 
+}  // namespace detail
+
 // For estimators that keep work from one candidate to the next.
 template <class E>
 concept SharesWork = requires(const E& estimator, const Dataset& data, SharedWork& shared) {
@@ -59,15 +64,11 @@ concept SharesWork = requires(const E& estimator, const Dataset& data, SharedWor
 };
 
 template <class E>
-concept Estimator = FitsMatrix<E> || FitsWeights<E> || FitsDataset<E> || SharesWork<E>;
+concept Estimator = detail::FitsMatrix<E> || detail::FitsWeights<E> || detail::FitsDataset<E> || SharesWork<E>;
 
 // Declared by `static constexpr hone::TaskKind task = hone::TaskKind::classification;`.
 template <class E>
 concept Classifier = Estimator<E> && E::task == TaskKind::classification;
-
-// An estimator that is handed the whole Dataset declines with `static constexpr bool takes_weights = false;`.
-template <class E>
-concept TakesWeights = (FitsWeights<E> || FitsDataset<E> || SharesWork<E>) && !requires { requires !E::takes_weights; };
 
 // An estimator or step that does arithmetic on its columns declares `static constexpr bool takes_categories = false;`.
 template <class E>
@@ -86,6 +87,10 @@ concept LeavesOneOut = requires(const E& estimator, const Dataset& data, SharedW
 };
 
 namespace detail {
+
+// An estimator that is handed the whole Dataset declines with `static constexpr bool takes_weights = false;`.
+template <class E>
+concept TakesWeights = (FitsWeights<E> || FitsDataset<E> || SharesWork<E>) && !requires { requires !E::takes_weights; };
 
 // The distinct labels for classification, and none for regression.
 std::vector<double> classes_for(TaskKind task, const Eigen::VectorXd& y);

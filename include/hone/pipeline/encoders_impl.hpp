@@ -88,11 +88,11 @@ HONE_INLINE Eigen::MatrixXd OneHotEncoder::Model::inverse_transform(const Eigen:
   Eigen::MatrixXd x(flags.rows(), std::ssize(vocabularies));
   detail::for_each_one_hot_cell(vocabularies, x.rows(),
                                 [&](const auto& known, Eigen::Index row, Eigen::Index column, Eigen::Index first) {
-                                  x(row, column) = known ? not_a_number : flags(row, first);
+                                  double value = known ? not_a_number : flags(row, first);
                                   for (Eigen::Index code = 0; known && code < known->size(); ++code) {
-                                    if (flags(row, first + code) > 0.5)
-                                      x(row, column) = known->values[detail::to_size(code)];
+                                    if (flags(row, first + code) > 0.5) value = known->values[detail::to_size(code)];
                                   }
+                                  x(row, column) = value;
                                 });
   return x;
 }

@@ -33,7 +33,8 @@ HONE_INLINE Eigen::MatrixXd Imputer::Model::transform(const Eigen::MatrixXd& x) 
   Eigen::MatrixXd filled = detail::uninitialised(x.rows(), x.cols() + std::ssize(flagged));
   double* cell = filled.data();
   for (Eigen::Index column = 0; column < x.cols(); ++column) {
-    for (const double value : x.col(column)) *cell++ = is_nan(value) ? fills[detail::to_size(column)] : value;
+    const double fill = fills[detail::to_size(column)];
+    for (const double value : x.col(column)) *cell++ = is_nan(value) ? fill : value;
   }
   for (const Eigen::Index column : flagged) {
     for (const double value : x.col(column)) *cell++ = is_nan(value) ? 1 : 0;
