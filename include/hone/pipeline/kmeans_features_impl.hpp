@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include <hone/estimator/estimator.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/products.hpp>
 #include <hone/pipeline/kmeans_features.hpp>

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <hone/estimator/estimator.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/linalg/products.hpp>
