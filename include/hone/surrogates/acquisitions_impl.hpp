@@ -1,3 +1,4 @@
+// The bodies of acquisitions.hpp.
 #pragma once
 
 #include <cmath>

@@ -60,8 +60,7 @@ class DensityRatio {
   }
 
  private:
-  // Only the latest of the other trials are kept, which bounds the cost. Like the candidates, they lie near the good
-  // ones.
+  // Only the latest of the others are kept, which bounds the cost. Like the candidates, they lie near the good trials.
   static constexpr std::size_t most_others = 255;
 
   static constexpr int draws_per_candidate = 5;  // at most, since a draw may be old or ruled out

@@ -33,8 +33,8 @@ struct LogNormal {
 };
 
 // Independent priors, for inputs in the unit cube and targets of unit variance. The more columns there are, the less
-// each is expected to matter: with D active in an average point, length scales are D times, and effects 1/D times,
-// these.
+// each is expected to matter: with D active in an average point, length scales are multiplied by D and effects
+// divided by it.
 struct GpHyperprior {
   LogNormal length_scale{-2.34, 0.85};
   LogNormal choice_length_scale{-1.04, 0.7};

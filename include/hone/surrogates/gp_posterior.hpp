@@ -56,8 +56,7 @@ struct GpSolution {
   Eigen::VectorXd alpha;     // K⁻¹ y
 
   // `rounding` is the relative error in the entries of K. That, or a kernel that is not positive definite, can defeat
-  // the factorisation, so jitter is added to the diagonal until it succeeds: at the latest, when the diagonal
-  // dominates.
+  // the factorisation, so jitter is added to the diagonal until it succeeds, as it must once the diagonal dominates.
   GpSolution(Eigen::MatrixXd matrix, const std::vector<double>& targets, double rounding) {
     // With any less, repeated points that disagree get weights so large that their sum loses the mean.
     const double least_jitter = std::max(16 * rounding, 1e-12) * matrix.diagonal().maxCoeff();

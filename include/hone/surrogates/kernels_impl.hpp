@@ -16,10 +16,11 @@ struct Correlations {
   Lanes<Scalar> slope;
 };
 
-// Matérn's r = √(2ν q).
+// Matérn's r = √(2ν q). Eigen's square root multiplies by a reciprocal one, which at 0 is infinite, and -ffast-math
+// assumes infinities away. So q is kept above 0.
 template <class Scalar>
 Lanes<Scalar> matern_distance(Scalar twice_nu, const Lanes<Scalar>& q) {
-  return (q * twice_nu).sqrt().min(Scalar{largest_exponent});
+  return (q * twice_nu + static_cast<Scalar>(1e-30)).sqrt().min(Scalar{largest_exponent});
 }
 
 template <class Scalar>
@@ -48,7 +49,7 @@ double correlation_at(K kernel, double distance) {
   return correlations<double>(kernel, Lanes<double>::Constant(distance * distance)).value[0];
 }
 
-// The batch is taken by value, so that the compiler knows that writing the results does not change it.
+// The batch is taken by value, so that its fields need not be read again after each write of results.
 template <class K, class Scalar>
 [[gnu::flatten]] void evaluate_in_lanes(K kernel, const KernelBatch<Scalar> batch) {
   for (std::size_t i = 0; i < batch.squared_gaps.size(); i += lane_count<Scalar>) {

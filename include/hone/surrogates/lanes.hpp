@@ -61,8 +61,8 @@ Lanes<Scalar> negative_exp(const Lanes<Scalar>& x) {
   constexpr bool single = std::same_as<Scalar, float>;
   constexpr int squarings = single ? 5 : 7;
   constexpr int degree = single ? 5 : 7;
-  // Squaring doubles the rounding error of a number near 1. Float cannot afford that, and so squares 1 + y as y (2 +
-  // y).
+  // Squaring doubles the rounding error of a number near 1. So float at first keeps y, the distance from 1, and uses
+  // (1 + y)² = 1 + y (2 + y).
   constexpr int careful_squarings = single ? 4 : 0;
 
   double coefficient = 1;  // (-1/m)^k / k!

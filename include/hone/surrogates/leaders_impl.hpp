@@ -1,3 +1,4 @@
+// The bodies of leaders.hpp.
 #pragma once
 
 #include <algorithm>

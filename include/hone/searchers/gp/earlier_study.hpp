@@ -41,8 +41,7 @@ inline Point filled_with_middles(const Schema& schema, const Point& partial) {
       [&](std::size_t d) { return schema[d].holds(partial[d]) ? partial[d] : schema[d].from_unit(0.5); });
 }
 
-// The best trials of a study, and its first ones, which are the most spread out and so say most about where not to
-// look.
+// The best trials of a study, and its first ones, which are the most spread out and so show where not to look.
 inline std::vector<Standing> best_and_first_trials(const History& history) {
   constexpr std::size_t most_best = 32;
   constexpr std::size_t most_in_all = 96;

@@ -68,9 +68,8 @@ class HypervolumeImprovement {
     return to_size(std::lower_bound(first, first + count_, loss) - edges_.data());
   }
 
-  // Cuts a slab into boxes. `sides` holds its two edges in each of the first few objectives, and `members` the points
-  // of
-  // the front that are no worse than the slab in those.
+  // Cuts a slab into boxes. `sides` holds its two edges in each of the first few objectives, and `members` the
+  // points of the front that are no worse than the slab in those.
   void slice(const std::vector<Values>& front, const std::vector<std::size_t>& members,
              std::vector<std::size_t>& sides) {
     const std::size_t k = sides.size() / 2;

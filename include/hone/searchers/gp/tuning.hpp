@@ -19,8 +19,7 @@ struct GpTuning {
   // The worst trial's uneven noise is e to this power times the best one's.
   double noise_growth = 4.6;
 
-  // The prior mean is pessimistic: unexplored places are expected to be poor. The data may move it by about its
-  // deviation.
+  // The prior mean is pessimistic: unexplored places are expected to be poor. The data can shift it.
   double prior_mean = 1.6;
   double prior_mean_deviation = 0.6;
 
