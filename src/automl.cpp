@@ -3,5 +3,4 @@
 #include <hone/automl/model_families_impl.hpp>
 #include <hone/automl/predictions_impl.hpp>
 #include <hone/automl/ready_spaces_impl.hpp>
-#include <hone/automl/recipe_impl.hpp>
 #include <hone/automl/search_impl.hpp>

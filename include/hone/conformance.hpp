@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <hone/support/config.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/space.hpp>
 
@@ -11,7 +12,7 @@ namespace hone {
 
 // A line for each rule that the searcher breaks. Its longest search has `long_run` trials.
 // A searcher that cannot serve several objectives must throw an Error that says it needs "one objective".
-std::vector<std::string> check_conformance(const AnySearcher& searcher, int long_run = 1000);
+HONE_ON_USE std::vector<std::string> check_conformance(const AnySearcher& searcher, int long_run = 1000);
 
 }  // namespace hone
 

@@ -19,6 +19,7 @@
 namespace hone {
 namespace detail {
 
+template <class... OnUse>
 class Conformance {
  public:
   Conformance(AnySearcher searcher, int long_run) : searcher_(std::move(searcher)), long_run_(long_run) {}
@@ -257,7 +258,7 @@ class Conformance {
 
 }  // namespace detail
 
-HONE_INLINE std::vector<std::string> check_conformance(const AnySearcher& searcher, int long_run) {
+HONE_ON_USE std::vector<std::string> check_conformance(const AnySearcher& searcher, int long_run) {
   return detail::Conformance(searcher, long_run).faults();
 }
 

@@ -50,6 +50,7 @@ struct WithProbabilities {
 };
 
 // The loss is the Brier score for classification, and the mean squared error for regression.
+template <class... OnUse>
 class FoldEvaluator {
  public:
   // Asked after each fold, with the number of folds done and the loss on them. True abandons the candidate.

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include <hone/support/config.hpp>
 #include <hone/automl/ready_spaces.hpp>
 #include <hone/export/model_source.hpp>
 #include <hone/pipeline/any_estimator.hpp>
@@ -52,7 +53,7 @@ using FamilyMaker = std::function<ModelFamily(const LearningTask&)>;
 namespace detail {
 
 // A linear model comes first, as it is quick, and then the others in order of how well they usually do.
-std::vector<ModelFamily> built_in_families(const LearningTask& task);
+HONE_ON_USE std::vector<ModelFamily> built_in_families(const LearningTask& task);
 
 }  // namespace detail
 }  // namespace hone

@@ -40,7 +40,7 @@ std::vector<ModelFamily> families_for(const LearningTask& task) {
   return families;
 }
 
-HONE_INLINE std::vector<ModelFamily> built_in_families(const LearningTask& task) {
+HONE_ON_USE std::vector<ModelFamily> built_in_families(const LearningTask& task) {
   return task.kind == TaskKind::classification ? families_for<TaskKind::classification>(task)
                                                : families_for<TaskKind::regression>(task);
 }

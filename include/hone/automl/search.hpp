@@ -10,7 +10,7 @@
 namespace hone {
 
 // Searches imputation, scaling, encoding, features, models and their parameters, and fits the best ensemble of them.
-AutoMlResult automl(const Dataset& data, const AutoMlOptions& options = {});
+HONE_ON_USE AutoMlResult automl(const Dataset& data, const AutoMlOptions& options = {});
 
 }  // namespace hone
 

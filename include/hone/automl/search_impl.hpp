@@ -1,4 +1,3 @@
-// The bodies of search.hpp.
 #pragma once
 
 #include <cstddef>
@@ -35,7 +34,7 @@ inline void check_for_automl(const Dataset& data, const AutoMlOptions& options) 
 
 }  // namespace detail
 
-HONE_INLINE AutoMlResult automl(const Dataset& data, const AutoMlOptions& options) {
+HONE_ON_USE AutoMlResult automl(const Dataset& data, const AutoMlOptions& options) {
   const detail::Stopwatch watch;
   detail::check_for_automl(data, options);
   return detail::TimedSearch(data, options, watch).run(data.subset(Rows{0}));

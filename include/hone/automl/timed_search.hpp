@@ -31,6 +31,7 @@
 
 namespace hone::detail {
 
+template <class... OnUse>
 class TimedSearch {
  public:
   // `options` must outlive it. `watch` has been running since the budget began.
@@ -86,8 +87,8 @@ class TimedSearch {
   Results search() {
     const LearningTask task{task_, DataShape(data_).standardised(), evaluator_.classes().size(),
                             data_.weights.size() > 0, options_->seed.value};
-    const Cookbook cookbook(data_, task, options_->more_models, options_->depth);
-    const Space<Recipe> space = cookbook.space();
+    const PipelineSpace pipelines(data_, task, options_->more_models, options_->depth);
+    const Space<Recipe> space = pipelines.space();
     const AnySearcher searcher = options_->searcher.value_or(Tpe{});
     const bool counts_length = searcher.describe().name == "Genetic";
     Options study{.max_trials = options_->max_trials,
@@ -96,12 +97,12 @@ class TimedSearch {
                   .on_trial = options_->on_trial,
                   .progress = options_->progress,
                   .seed = options_->seed,
-                  .start = cookbook.opening(),
+                  .start = pipelines.opening(),
                   .executor = Threads{.workers = workers_}};
     if (!counts_length) study.pruner = Racing{};  // a short pipeline may be on the front however it scores
 
     const auto objective = [&](const Recipe& recipe, TrialContext& context) {
-      const AnyPipeline pipeline = cookbook.pipeline(recipe);
+      const AnyPipeline pipeline = pipelines.pipeline(recipe);
       const bool opening = context.number() < study.start.size();  // even a weak one may add to the ensemble
       auto candidate = evaluator_.evaluate_within(allowance(), pipeline, [&](std::int64_t folds, double loss) {
         if (!counts_length) context.report(folds, loss);
@@ -112,19 +113,19 @@ class TimedSearch {
       if (counts_length) values.push_back(to_double(pipeline.length()));
       if (candidate) {
         context.set_validation(candidate->validation);
-        admit_recipe(cookbook, space, recipe, *std::move(candidate));
+        admit_recipe(pipelines, space, recipe, *std::move(candidate));
       }
       return values;
     };
     Results trials = Study<Recipe>(space, searcher, study).run(objective);
     if (&library_.best() == &library_.first() && trials.stop_reason() != StopReason::max_trials)
-      score_first_guesses(cookbook, space, study.start, trials);
+      score_first_guesses(pipelines, space, study.start, trials);
     return trials;
   }
 
   // A stalled or busy machine can use the time up before anything is scored. Then the first two guesses get a
   // sample that the budget would normally pay for, whatever the clock says.
-  void score_first_guesses(const Cookbook& cookbook, const Space<Recipe>& space,
+  void score_first_guesses(const PipelineSpace<>& pipelines, const Space<Recipe>& space,
                            const std::vector<StartingPoint>& start, const Results& trials) {
     constexpr double cells_per_second = 20'000;
     constexpr Eigen::Index overhead_columns = 10;
@@ -140,7 +141,7 @@ class TimedSearch {
                            .start = start});
     guesses.run([&](const Recipe& recipe, TrialContext& context) {
       if (context.number() >= trials.size() || !trials.history()[context.number()].succeeded())
-        admit_recipe(cookbook, space, recipe, evaluator_.evaluate_on(to_index(rows), cookbook.pipeline(recipe)));
+        admit_recipe(pipelines, space, recipe, evaluator_.evaluate_on(to_index(rows), pipelines.pipeline(recipe)));
       return 0;
     });
   }
@@ -152,9 +153,9 @@ class TimedSearch {
         {candidate_share * budget_, seconds_left() - reserve_, seconds_left() * folds / (folds + refit_in_folds)});
   }
 
-  void admit_recipe(const Cookbook& cookbook, const Space<Recipe>& space, const Recipe& recipe, Candidate candidate) {
+  void admit_recipe(const PipelineSpace<>& pipelines, const Space<Recipe>& space, const Recipe& recipe, Candidate candidate) {
     candidate.description = space.schema().describe(space.encode(recipe)) + candidate.description;
-    candidate.length = cookbook.pipeline(recipe).length();
+    candidate.length = pipelines.pipeline(recipe).length();
     admit(std::move(candidate));
   }
 
@@ -276,7 +277,7 @@ class TimedSearch {
   DropColumns drop_;
   Selection selection_;
   Dataset data_;  // without the dropped columns
-  FoldEvaluator evaluator_;
+  FoldEvaluator<> evaluator_;
   std::mutex mutex_;
   Library library_;
   std::map<std::size_t, ScoredPipeline> best_of_length_;

@@ -15,12 +15,12 @@ namespace hone {
 Values losses_of(const History& history, const Record& trial);
 
 // Weak Pareto dominance: `a` is no worse than `b` in any objective.
-inline bool covers(const Values& a, const Values& b) {
+inline bool weakly_dominates(const Values& a, const Values& b) {
   return std::equal(a.begin(), a.end(), b.begin(), [](double x, double y) { return x <= y; });
 }
 
 // Pareto dominance: `a` is no worse in any objective, and better in one.
-inline bool dominates(const Values& a, const Values& b) { return covers(a, b) && a != b; }
+inline bool dominates(const Values& a, const Values& b) { return weakly_dominates(a, b) && a != b; }
 
 // Non-dominated sorting. Indices by front, up to `most` fronts: first those that nothing dominates, then those that
 // only these do, and so on. Each front is in lexicographic order, with equal results side by side.

@@ -55,7 +55,7 @@ class SortedFront {
     const Values& losses = all[index];
     if (losses.size() <= 3) return stairs_.covers(second(losses), last(losses));
     for (std::size_t i = members_.size(); i-- > 0;) {
-      if (hone::covers(all[members_[i]], losses)) return true;
+      if (weakly_dominates(all[members_[i]], losses)) return true;
     }
     return false;
   }
@@ -113,7 +113,7 @@ HONE_INLINE std::vector<std::size_t> non_dominated(std::span<const Values> losse
 HONE_INLINE double hypervolume(std::span<const Values> losses, const Values& reference) {
   std::vector<Values> inside;
   for (const std::size_t i : non_dominated(losses)) {
-    if (covers(losses[i], reference) && (inside.empty() || inside.back() != losses[i])) inside.push_back(losses[i]);
+    if (weakly_dominates(losses[i], reference) && (inside.empty() || inside.back() != losses[i])) inside.push_back(losses[i]);
   }
   const std::size_t last = reference.size() - 1;
   const auto without_first = [&](const Values& values) { return Values(std::span(values.data() + 1, last)); };

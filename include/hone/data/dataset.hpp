@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

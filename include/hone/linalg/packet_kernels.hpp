@@ -7,7 +7,7 @@
 #include <cstring>
 #include <span>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/support/numeric.hpp>

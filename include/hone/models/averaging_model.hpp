@@ -7,7 +7,7 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 
 namespace hone::detail {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
 
 namespace hone {

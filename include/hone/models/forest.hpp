@@ -9,7 +9,7 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_builder.hpp>

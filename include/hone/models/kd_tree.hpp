@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/nearest_so_far.hpp>
 #include <hone/support/numeric.hpp>
 

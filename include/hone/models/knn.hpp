@@ -10,7 +10,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
 
 namespace hone {

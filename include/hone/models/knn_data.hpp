@@ -9,7 +9,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/neighbor_index.hpp>
 

@@ -5,7 +5,7 @@
 #include <deque>
 #include <utility>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -6,7 +6,7 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 
 namespace hone {

@@ -1,8 +1,9 @@
 // Logistic regression with an L2 penalty.
 #pragma once
 
+#include <hone/support/config.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
 
 namespace hone {
@@ -17,7 +18,7 @@ struct LogisticRegression {
   double tolerance = 1e-6;  // on each element of the gradient of the mean loss
   int max_iterations = 1000;
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
+  HONE_ON_USE Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 };
 
 }  // namespace hone

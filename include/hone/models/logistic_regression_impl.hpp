@@ -17,6 +17,7 @@ namespace hone {
 namespace detail {
 
 // The penalised mean log loss. The columns are centred and scaled so that the Hessian has a nearly constant diagonal.
+template <class... OnUse>
 class LogisticLoss {
  public:
   // `labels` are the rows' class indices, from 0 to `classes` - 1.
@@ -87,7 +88,7 @@ class LogisticLoss {
 
 }  // namespace detail
 
-HONE_INLINE LogisticRegression::Model LogisticRegression::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+HONE_ON_USE LogisticRegression::Model LogisticRegression::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
                                                               const Eigen::VectorXd& weights) const {
   detail::check_positive("LogisticRegression", "c", c);
   detail::check_positive("LogisticRegression", "tolerance", tolerance);

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

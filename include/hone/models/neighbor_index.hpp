@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <variant>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/kd_tree.hpp>
 #include <hone/models/screened_scan.hpp>
 

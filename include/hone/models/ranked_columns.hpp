@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/sorting.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -1,10 +1,11 @@
 // Linear regression with an L2 penalty.
 #pragma once
 
+#include <hone/support/config.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
 
 namespace hone {
@@ -17,11 +18,11 @@ struct Ridge {
 
   double alpha = 1;
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
+  HONE_ON_USE Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 
-  Model fit(const Dataset& data, SharedWork& shared) const;
+  HONE_ON_USE Model fit(const Dataset& data, SharedWork& shared) const;
 
-  LeftOut leave_one_out(const Dataset& data, SharedWork& shared) const;
+  HONE_ON_USE LeftOut leave_one_out(const Dataset& data, SharedWork& shared) const;
 };
 
 }  // namespace hone

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/eigen_cholesky.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/products.hpp>
@@ -21,6 +21,7 @@ namespace hone::detail {
 
 // Solves (G + alpha I) s = r. The Gram matrix G is X'X with r = X'y, or for wide data XX' with r = y (the dual form).
 // G is reduced once to Q T Q' with T tridiagonal, after which each alpha takes quadratic time.
+template <class... OnUse>
 class RidgePath {
  public:
   explicit RidgePath(const Dataset& data)

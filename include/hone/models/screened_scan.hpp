@@ -10,7 +10,7 @@
 #include <vector>
 
 #include <hone/data/partition.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/nearest_so_far.hpp>

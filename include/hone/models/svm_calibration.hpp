@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/eigen_cholesky.hpp>
 
 namespace hone::detail {

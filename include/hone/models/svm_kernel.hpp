@@ -11,7 +11,7 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/dot_table.hpp>

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <span>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/svm_settings.hpp>
 
 namespace hone::detail {

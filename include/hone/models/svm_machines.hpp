@@ -9,7 +9,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_calibration.hpp>
 #include <hone/models/svm_kernel.hpp>

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/support/numeric.hpp>

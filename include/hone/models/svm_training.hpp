@@ -15,7 +15,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/models/svm_settings.hpp>

@@ -5,7 +5,7 @@
 #include <memory>
 
 #include <hone/estimator/shared_work.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_rules.hpp>
 #include <hone/support/random.hpp>

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/ranked_columns.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_rules.hpp>

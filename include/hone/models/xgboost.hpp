@@ -18,7 +18,7 @@
 #include <hone/data/partition.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
 #include <hone/models/xgboost_parameters.hpp>

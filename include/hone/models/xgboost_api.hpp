@@ -12,7 +12,7 @@
 #include <xgboost/c_api.h>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
 #include <hone/support/error.hpp>

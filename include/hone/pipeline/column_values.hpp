@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/linalg/sorting.hpp>

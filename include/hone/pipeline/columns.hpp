@@ -6,7 +6,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone {

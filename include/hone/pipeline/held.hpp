@@ -8,7 +8,7 @@
 
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/describe.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

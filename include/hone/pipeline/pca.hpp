@@ -3,6 +3,7 @@
 
 #include <optional>
 
+#include <hone/support/config.hpp>
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/transformer.hpp>
 
@@ -27,7 +28,7 @@ struct Pca {
     Columns columns(const Columns& input) const;
   };
 
-  Model fit(const Dataset& data) const;
+  HONE_ON_USE Model fit(const Dataset& data) const;
   CppText cpp() const;
 };
 

@@ -69,7 +69,7 @@ HONE_INLINE Columns Pca::Model::columns(const Columns& /*input*/) const {
   return detail::numbered_columns("component", scales.size());
 }
 
-HONE_INLINE Pca::Model Pca::fit(const Dataset& data) const {
+HONE_ON_USE Pca::Model Pca::fit(const Dataset& data) const {
   detail::check_setting(components.value_or(1) >= 1, "Pca: components", components.value_or(1), "at least 1");
   detail::check_setting(variance > 0 && variance <= 1, "Pca: variance", variance, "above 0 and at most 1");
   detail::require(data.x.size() > 0, "Pca: x is empty");

@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/config.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 
@@ -15,11 +16,11 @@ struct Axes {
   Eigen::MatrixXd vectors;
 };
 
-Axes all_axes(const Eigen::MatrixXd& symmetric);
+HONE_ON_USE Axes all_axes(const Eigen::MatrixXd& symmetric);
 
 // The first `count` axes, by subspace iteration with Rayleigh-Ritz projection. Empty if they have not converged by the
 // time that a full decomposition would have paid, which happens when the next eigenvalues are nearly as large.
-std::optional<Axes> leading_axes(const Eigen::MatrixXd& x, Eigen::Index count);
+HONE_ON_USE std::optional<Axes> leading_axes(const Eigen::MatrixXd& x, Eigen::Index count);
 
 }  // namespace hone::detail
 

@@ -13,7 +13,7 @@
 
 namespace hone::detail {
 
-HONE_INLINE Axes all_axes(const Eigen::MatrixXd& symmetric) {
+HONE_ON_USE Axes all_axes(const Eigen::MatrixXd& symmetric) {
   const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(symmetric);
   require(solver.info() == Eigen::Success, "Pca: the covariances overflow: scale the columns");
   return {solver.eigenvalues().reverse(), solver.eigenvectors().rowwise().reverse()};
@@ -31,7 +31,7 @@ inline void orthonormalise(Eigen::MatrixXd& basis) {
   }
 }
 
-HONE_INLINE std::optional<Axes> leading_axes(const Eigen::MatrixXd& x, Eigen::Index count) {
+HONE_ON_USE std::optional<Axes> leading_axes(const Eigen::MatrixXd& x, Eigen::Index count) {
   constexpr Eigen::Index least_oversampling = 7;  // further vectors speed up convergence
   constexpr double tolerance = 1e-9;              // of the residual, relative to the eigenvalue
   const Eigen::Index tracked = count + std::max(least_oversampling, count / 2);

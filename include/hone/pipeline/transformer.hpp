@@ -5,7 +5,7 @@
 #include <utility>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/pipeline/columns.hpp>
 #include <hone/pipeline/held.hpp>
 

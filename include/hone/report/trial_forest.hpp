@@ -8,7 +8,7 @@
 #include <vector>
 
 #include <hone/core/record.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/order.hpp>

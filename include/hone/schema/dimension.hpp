@@ -98,7 +98,7 @@ class Dimension {
   void prepare(const Categories& categories);
 
   // The end levels get as wide a cell as the others, as far as a log scale allows.
-  void prepare_prior(bool log, std::optional<Bell> bell);
+  void prepare_prior(bool log, std::optional<NormalPrior> bell);
 
   // How far, in steps, rounding can move a value off its level.
   double slack() const;

@@ -114,7 +114,7 @@ HONE_INLINE void Dimension::prepare(const Categories& categories) {
   for (const double weight : categories.weights) edges_.push_back(edges_.back() + weight / total);
 }
 
-HONE_INLINE void Dimension::prepare_prior(bool log, std::optional<Bell> bell) {
+HONE_INLINE void Dimension::prepare_prior(bool log, std::optional<NormalPrior> bell) {
   log_ = log;
   const bool flat = !log || high_ - low_ < 1e-6 * low_;  // so narrow that logarithms would only lose digits
   equally_likely_ = discrete_ && (last_ == 0 || (flat && !bell));

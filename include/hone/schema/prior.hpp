@@ -10,21 +10,21 @@
 namespace hone {
 
 // The parameters of a normal prior.
-struct Bell {
+struct NormalPrior {
   double mean = 0;
   double deviation = 1;
 
   // A normal prior is cut off here, where less than 1e-11 of it is lost.
   static constexpr double reach = 7;
 
-  friend bool operator==(const Bell&, const Bell&) = default;
+  friend bool operator==(const NormalPrior&, const NormalPrior&) = default;
 };
 
 // A distribution on an interval: uniform or normal, in the number or in its logarithm.
 class Prior {
  public:
   Prior() = default;
-  Prior(double low, double high, bool log, std::optional<Bell> bell)
+  Prior(double low, double high, bool log, std::optional<NormalPrior> bell)
       : log_(log), bell_(bell), from_(bell ? 0 : scaled(low)), to_(bell ? 0 : scaled(high)) {}
 
   double cdf(double x) const {
@@ -46,7 +46,7 @@ class Prior {
   double scaled(double x) const { return log_ ? std::log(x) : x; }
 
   bool log_ = false;
-  std::optional<Bell> bell_;
+  std::optional<NormalPrior> bell_;
   double from_ = 0;
   double to_ = 1;
 };

@@ -107,7 +107,7 @@ class Normal {
 
   double bound(double deviations) const;
 
-  Bell bell_;
+  NormalPrior bell_;
   bool log_ = false;
   std::optional<double> step_;
 };

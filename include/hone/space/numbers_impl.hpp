@@ -51,7 +51,7 @@ HONE_INLINE RealRange Normal::range() const {
   detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
                   "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
                   bell_.mean, bell_.deviation);
-  return {.low = bound(-Bell::reach), .high = bound(Bell::reach), .step = step_, .log = log_, .bell = bell_};
+  return {.low = bound(-NormalPrior::reach), .high = bound(NormalPrior::reach), .step = step_, .log = log_, .bell = bell_};
 }
 
 HONE_INLINE double Normal::bound(double deviations) const {

@@ -5,7 +5,7 @@
 // only the one for the layout with which it was built.
 #pragma once
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>

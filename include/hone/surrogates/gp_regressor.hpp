@@ -5,7 +5,7 @@
 #include <optional>
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/config.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>

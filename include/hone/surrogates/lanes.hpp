@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/surrogates/lanes.hpp>
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string_view>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/validation/metric.hpp>
 #include <hone/validation/regression_metrics.hpp>

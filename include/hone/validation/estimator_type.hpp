@@ -8,7 +8,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

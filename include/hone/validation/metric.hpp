@@ -10,7 +10,7 @@
 
 #include <hone/core/problem.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

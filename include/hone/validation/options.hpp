@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <vector>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone::detail {

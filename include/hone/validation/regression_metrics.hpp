@@ -4,7 +4,7 @@
 #include <cmath>
 #include <string_view>
 
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone {

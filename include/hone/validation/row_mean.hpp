@@ -2,7 +2,7 @@
 #pragma once
 
 #include <hone/data/dataset.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 #include <hone/validation/metric.hpp>
 

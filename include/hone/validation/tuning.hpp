@@ -10,7 +10,7 @@
 
 #include <hone/data/recode.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/linalg/eigen.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/study/trials.hpp>
 #include <hone/support/error.hpp>
 #include <hone/validation/scoring.hpp>

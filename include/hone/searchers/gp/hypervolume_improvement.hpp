@@ -25,7 +25,7 @@ class HypervolumeImprovement {
   HypervolumeImprovement(const std::vector<Values>& front, const Values& reference) : objectives_(reference.size()) {
     std::vector<std::size_t> inside;
     for (std::size_t i = 0; i < front.size(); ++i) {
-      if (covers(front[i], reference)) inside.push_back(i);
+      if (weakly_dominates(front[i], reference)) inside.push_back(i);
     }
     count_ = inside.size() + 2;
     for (std::size_t k = 0; k < objectives_; ++k) {
