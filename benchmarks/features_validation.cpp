@@ -44,7 +44,7 @@ auto scoring(const M& metric) {
     hone::Predictions p{
         .truth = data.y, .predicted = data.x.col(0), .probabilities = data.x, .decision_values = data.x};
     if constexpr (requires { M::needs; }) {
-      p.classes = hone::classes_of(hone::detail::as_span(data.y));
+      p.classes = hone::detail::classes_of(hone::detail::as_span(data.y));
       p.predicted = hone::detail::likeliest_classes(data.x, p.classes);
     }
     return timed("", [&] { return metric(p); });

@@ -107,13 +107,13 @@ hone::AutoMlResult search(const hone::Dataset& train, const Request& request, ho
 #ifdef HONE_WITH_XGBOOST
   options.more_models = {hone::XgboostFamily{}};
 #endif
-  options.on_trial = [best = hone::huge, shown = 0.0](const hone::Record& trial) mutable {
+  options.on_trial = [best = std::optional<double>(), shown = 0.0](const hone::Record& trial) mutable {
     const double now = (trial.started + trial.duration).count();
-    const bool better = trial.succeeded() && trial.value < best;
+    const bool better = trial.succeeded() && (!best || trial.value < *best);
     if (better) best = trial.value;
-    if (best == hone::huge || (!better && now < shown + 10)) return;
+    if (!best || (!better && now < shown + 10)) return;
     shown = now;
-    fmt::print(stderr, "{:6.1f} s  pipeline {:<5} best loss {:.5g}\n", now, trial.number + 1, best);
+    fmt::print(stderr, "{:6.1f} s  pipeline {:<5} best loss {:.5g}\n", now, trial.number + 1, *best);
   };
   options.progress = hone::Progress::silent;  // the rows above say more
   return hone::automl(train, options);

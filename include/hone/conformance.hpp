@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include <hone/support/config.hpp>
 #include <hone/core/searcher.hpp>
 #include <hone/space.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

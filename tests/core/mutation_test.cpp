@@ -52,7 +52,7 @@ TEST_CASE("a nudged option follows the weights of the others") {
   hone::Rng rng(2);
   double share_of_c = 0;
   for (int i = 0; i < 10'000; ++i) {
-    share_of_c += hone::nudge(schema[0], hone::Coordinate::at_level(1), 0.1, rng).level() == 2 ? 1e-4 : 0;
+    share_of_c += hone::detail::nudge(schema[0], hone::Coordinate::at_level(1), 0.1, rng).level() == 2 ? 1e-4 : 0;
   }
   CHECK(share_of_c == Approx(0.75).margin(0.015));
 }

@@ -24,7 +24,7 @@ double volume_by_inclusion_and_exclusion(const std::vector<hone::Values>& losses
   for (unsigned subset = 1; subset < 1U << losses.size(); ++subset) {
     double box = std::popcount(subset) % 2 == 1 ? 1 : -1;
     for (std::size_t k = 0; k < reference.size(); ++k) {
-      double worst = -hone::huge;
+      double worst = -hone::detail::huge;
       for (std::size_t i = 0; i < losses.size(); ++i) {
         if ((subset >> i & 1U) != 0) worst = std::max(worst, losses[i][k]);
       }
@@ -59,9 +59,9 @@ TEST_CASE("a result lies one front behind the last that dominates it") {
       }
     }
     CHECK(ranks == expected);
-    CHECK(hone::non_dominated(losses) == fronts.front());
+    CHECK(hone::detail::non_dominated(losses) == fronts.front());
   }
-  CHECK(hone::non_dominated({}).empty());
+  CHECK(hone::detail::non_dominated({}).empty());
 }
 
 TEST_CASE("hypervolume agrees with inclusion and exclusion") {

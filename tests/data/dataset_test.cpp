@@ -37,14 +37,14 @@ TEST_CASE("a hold-out has its share of the rows, of each class, or of the groups
 }
 
 TEST_CASE("labels must be whole numbers, and not too many") {
-  CHECK(hone::classes_of(std::vector{7.0, -1.0, 7.0, 3.0}) == std::vector{-1.0, 3.0, 7.0});
-  CHECK_THROWS_WITH(hone::classes_of(std::vector{1.0, 2.5}), mentions("2.5 is not a whole number"));
+  CHECK(hone::detail::classes_of(std::vector{7.0, -1.0, 7.0, 3.0}) == std::vector{-1.0, 3.0, 7.0});
+  CHECK_THROWS_WITH(hone::detail::classes_of(std::vector{1.0, 2.5}), mentions("2.5 is not a whole number"));
   const Eigen::VectorXd identifiers = Eigen::VectorXd::LinSpaced(20'001, 0, 20'000);
-  CHECK_THROWS_WITH(hone::classes_of(hone::detail::as_span(identifiers)), mentions("more than 10000 classes"));
+  CHECK_THROWS_WITH(hone::detail::classes_of(hone::detail::as_span(identifiers)), mentions("more than 10000 classes"));
 }
 
 TEST_CASE("shared work is made once for each key and type, while it fits the budget") {
-  const auto budget = std::make_shared<hone::ByteBudget>(100);
+  const auto budget = std::make_shared<hone::detail::ByteBudget>(100);
   hone::SharedWork fold(budget);
   hone::SharedWork other_fold(budget);
   int made = 0;

@@ -68,7 +68,7 @@ TEST_CASE("by distance, a coinciding row decides; a tied vote goes to the lower 
 
 TEST_CASE("a regressor and a classifier that share work keep their own targets") {
   const hone::Dataset& data = datasets::iris();
-  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  hone::SharedWork shared(std::make_shared<hone::detail::ByteBudget>(1 << 20));
   const auto regressor = hone::KnnRegressor{}.fit(data, shared);
   const auto classifier = hone::KnnClassifier{}.fit(data, shared);
   CHECK(regressor.predict(data.x) == hone::KnnRegressor{}.fit(data.x, data.y).predict(data.x));

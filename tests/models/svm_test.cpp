@@ -181,7 +181,7 @@ TEST_CASE("calibration copes with a lone class, a class of one row and a class w
 
 TEST_CASE("an Svr and an Svc that share work keep their own targets") {
   const hone::Dataset& data = datasets::iris();
-  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  hone::SharedWork shared(std::make_shared<hone::detail::ByteBudget>(1 << 20));
   CHECK(hone::Svr{}.fit(data, shared).predict(data.x) == hone::Svr{}.fit(data.x, data.y).predict(data.x));
   CHECK(hone::Svc{}.fit(data, shared).predict(data.x) == hone::Svc{}.fit(data.x, data.y).predict(data.x));
 }

@@ -52,7 +52,7 @@ TEST_CASE("candidates share one matrix, also across threads, and get the models 
       {.rounds = 5, .max_depth = 2, .colsample_bytree = 0.5, .seed = 3},
       {.rounds = 5, .max_bin = 4},
       {.rounds = 5, .early_stopping_rounds = 2}};
-  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  hone::SharedWork shared(std::make_shared<hone::detail::ByteBudget>(1 << 20));
   const auto predict_all = [&](hone::SharedWork& work) {
     Eigen::MatrixXd all(data.rows(), std::ssize(candidates));
     for (Eigen::Index i = 0; const auto& candidate : candidates)

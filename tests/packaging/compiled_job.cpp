@@ -7,4 +7,4 @@
 #error "The route has not defined HONE_COMPILED."
 #endif
 
-int main() { fmt::print("Digits {:x}\n", hone::SobolSequence(2).digits(1, 0)); }
+int main() { fmt::print("Digits {:x}\n", hone::detail::SobolSequence(2).digits(1, 0)); }

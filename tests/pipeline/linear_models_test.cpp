@@ -46,7 +46,7 @@ TEST_CASE("Ridge is right beside a huge column, a constant one and a copy") {
 
 TEST_CASE("Ridge makes one decomposition for every penalty, with the same coefficients") {
   const hone::Dataset& data = datasets::diabetes();
-  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 20));
+  hone::SharedWork shared(std::make_shared<hone::detail::ByteBudget>(1 << 20));
   hone::Ridge{}.fit(data, shared);
   hone::Dataset spoilt = data;  // a second decomposition would show
   spoilt.y.setZero();

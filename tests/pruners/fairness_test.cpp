@@ -34,7 +34,7 @@ TEST_CASE("a curve is read between its reports, and not beyond them") {
   const std::vector<hone::Report> curve{{10, 4}, {20, 2}, {30, hone::not_a_number}};
   CHECK(hone::loss_at(curve, 15, 1) == 3);
   CHECK(hone::loss_at(curve, 20, -1) == -2);
-  CHECK(hone::loss_at(curve, 25, -1) == hone::huge);
+  CHECK(hone::loss_at(curve, 25, -1) == hone::detail::huge);
   CHECK((!hone::loss_at(curve, 9, 1) && !hone::loss_at(curve, 31, 1)));
 }
 

@@ -22,7 +22,7 @@ TEST_CASE("a schema counts as many points as a walk finds, whatever its conditio
       schema.add(dimension);
     }
     std::uint64_t walked = 1;
-    for (hone::Lattice lattice(schema, 1); lattice.advance();) ++walked;
+    for (hone::detail::Lattice lattice(schema, 1); lattice.advance();) ++walked;
     REQUIRE(schema.count() == walked);
     for (std::size_t d = 0; d < schema.size(); ++d) REQUIRE(schema.find(schema[d].path) == d);
   }

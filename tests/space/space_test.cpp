@@ -54,7 +54,7 @@ hone::Space<Recipe> recipes() {
 template <class T>
 std::vector<T> every_value(const hone::Space<T>& space) {
   std::vector<T> values;
-  hone::Lattice lattice(space.schema(), 2);
+  hone::detail::Lattice lattice(space.schema(), 2);
   do {
     if (space.allows(lattice.point())) values.push_back(space.decode(lattice.point()));
   } while (lattice.advance());
@@ -174,7 +174,7 @@ TEST_CASE("the count of a random tree of conditions is the length of its walk") 
                                rng.chance(0.5) ? std::vector<std::uint64_t>{0, 1} : std::vector<std::uint64_t>{1}};
       schema.add(dimension);
     }
-    hone::Lattice lattice(schema, 1);
+    hone::detail::Lattice lattice(schema, 1);
     std::uint64_t length = 1;
     for (; lattice.advance(); ++length) REQUIRE(schema.contains(lattice.point()));
     REQUIRE(schema.count() == length);

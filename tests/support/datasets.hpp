@@ -37,7 +37,7 @@ inline Eigen::VectorXd vector_of(std::initializer_list<double> values) {
 }
 
 inline double largest_difference(const Eigen::MatrixXd& a, const Eigen::MatrixXd& b) {
-  if (a.rows() != b.rows() || a.cols() != b.cols()) return hone::huge;
+  if (a.rows() != b.rows() || a.cols() != b.cols()) return hone::detail::huge;
   return (a - b).cwiseAbs().maxCoeff<Eigen::PropagateNaN>();
 }
 

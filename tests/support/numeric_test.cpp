@@ -20,5 +20,5 @@ TEST_CASE("the normal distribution agrees with Boost.Math") {
 TEST_CASE("NaN and infinity are told from numbers") {
   const double infinity = std::numeric_limits<double>::infinity();
   CHECK((hone::is_nan(std::nan("")) && hone::is_nan(-std::nan("")) && !hone::is_nan(infinity)));
-  CHECK((hone::is_finite(-hone::huge) && !hone::is_finite(-infinity) && !hone::is_finite(std::nan(""))));
+  CHECK((hone::is_finite(-hone::detail::huge) && !hone::is_finite(-infinity) && !hone::is_finite(std::nan(""))));
 }

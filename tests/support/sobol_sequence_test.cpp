@@ -12,12 +12,12 @@ TEST_CASE("the Sobol sequence is SciPy's") {
   // 1024 * qmc.Sobol(19, scramble=False).random(1024)[682], which in Gray-code order sums the first ten directions.
   const std::vector<std::uint32_t> expected{1023, 261, 749, 451, 921, 263, 753, 303, 735, 669,
                                             333,  275, 239, 987, 677, 753, 459, 411, 237};
-  const hone::SobolSequence sequence(expected.size());
+  const hone::detail::SobolSequence sequence(expected.size());
   for (std::size_t d = 0; d < expected.size(); ++d) CHECK(sequence.digits(1023, d) == expected[d] << 22);
 }
 
 TEST_CASE("scrambling keeps one point in each slice and each box") {
-  const hone::SobolSequence sequence(200);
+  const hone::detail::SobolSequence sequence(200);
   const auto cell = [&](std::uint64_t index, std::size_t d, int cells) {
     return static_cast<int>(cells * sequence.scrambled(index, d, 7));
   };

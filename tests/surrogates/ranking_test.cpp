@@ -31,7 +31,7 @@ std::vector<std::size_t> good_of(const hone::History& history, std::size_t capac
 
 TEST_CASE("crowding distances and leads are those worked out by hand") {
   const std::vector<hone::Values> front{{0, 1}, {0.125, 0.5}, {0.5, 0.25}, {1, 0}};
-  CHECK(hone::detail::crowding_distances(front) == std::vector{hone::huge, 1.25, 1.375, hone::huge});
+  CHECK(hone::detail::crowding_distances(front) == std::vector{hone::detail::huge, 1.25, 1.375, hone::detail::huge});
   CHECK(hone::detail::leads_over_rivals(front) == std::vector{0.125, 0.375, 0.25, 0.25});
 }
 

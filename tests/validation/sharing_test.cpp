@@ -19,7 +19,7 @@ constexpr std::size_t ample_bytes = std::size_t{1} << 28;
 
 template <class E>
 hone::SharedWork store_for(const std::vector<E>& grid, std::size_t bytes) {
-  return hone::SharedWork(std::make_shared<hone::ByteBudget>(bytes), std::make_shared<const std::any>(grid));
+  return hone::SharedWork(std::make_shared<hone::detail::ByteBudget>(bytes), std::make_shared<const std::any>(grid));
 }
 
 template <class Model>

@@ -14,7 +14,7 @@ TEST_CASE("fewer rounds are read off the grid's longest run, and equal a run of 
   const hone::Dataset& data = datasets::iris();
   std::vector<hone::XgboostClassifier> grid;
   for (const int rounds : {2, 7, 4}) grid.push_back({.rounds = rounds, .subsample = 0.7, .colsample_bynode = 0.5});
-  hone::SharedWork shared(std::make_shared<hone::ByteBudget>(1 << 24), std::make_shared<const std::any>(grid));
+  hone::SharedWork shared(std::make_shared<hone::detail::ByteBudget>(1 << 24), std::make_shared<const std::any>(grid));
   for (const auto& booster : grid) {
     const auto model = hone::fit(booster, data, shared);
     CHECK((model.rounds() == booster.rounds &&

@@ -37,7 +37,7 @@ class Stopwatch {
  private:
   // As stopwatch.py does.
   void measure(std::string_view phase, const std::function<void()>& work) {
-    double least = hone::huge;
+    double least = hone::detail::huge;
     double spent = 0;
     for (int batch = 1, rounds = 0; spent < (rounds < 3 ? 0.5 : 0.03); ++rounds) {
       const double seconds = cpu_seconds([&] {

@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/support/config.hpp>
 #include <hone/automl/ready_spaces.hpp>
 #include <hone/export/model_source.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/spaces.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

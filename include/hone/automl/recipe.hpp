@@ -156,8 +156,4 @@ class PipelineSpace {
   bool has_missing_;
 };
 
-
-
 }  // namespace hone::detail
-
-

@@ -153,7 +153,8 @@ class TimedSearch {
         {candidate_share * budget_, seconds_left() - reserve_, seconds_left() * folds / (folds + refit_in_folds)});
   }
 
-  void admit_recipe(const PipelineSpace<>& pipelines, const Space<Recipe>& space, const Recipe& recipe, Candidate candidate) {
+  void admit_recipe(const PipelineSpace<>& pipelines, const Space<Recipe>& space, const Recipe& recipe,
+                    Candidate candidate) {
     candidate.description = space.schema().describe(space.encode(recipe)) + candidate.description;
     candidate.length = pipelines.pipeline(recipe).length();
     admit(std::move(candidate));

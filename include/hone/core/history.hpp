@@ -71,7 +71,7 @@ class History {
   }
 
   // Where a finished trial ranks, by the first objective.
-  Standing standing(const Record& record) const { return standing_of(record, problem_->directions.sign()); }
+  Standing standing(const Record& record) const { return detail::standing_of(record, problem_->directions.sign()); }
 
   // The best trial by the first objective. With repeats, the first success at the best point. Null without a success.
   const Record* best() const { return leaderboard_.best() == Runs::none ? nullptr : &(*this)[leaderboard_.best()]; }

@@ -12,6 +12,8 @@
 
 namespace hone {
 
+namespace detail {
+
 // The active dimensions that have more than one value.
 std::vector<std::size_t> movable_dimensions(const Schema& schema, const Point& point);
 
@@ -23,6 +25,8 @@ Coordinate nudge(const Dimension& dimension, Coordinate from, double width, Rng&
 
 // The point with one coordinate replaced. Parameters that this activates are drawn from their priors.
 Point with_coordinate(const Schema& schema, Point point, std::size_t d, Coordinate to, Rng& rng);
+
+}  // namespace detail
 
 // Nudges one parameter, and on average `extra` more.
 Point mutate(const Schema& schema, Point point, double width, Rng& rng, double extra = 0);

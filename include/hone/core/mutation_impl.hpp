@@ -7,6 +7,8 @@
 
 namespace hone {
 
+namespace detail {
+
 HONE_INLINE std::vector<std::size_t> movable_dimensions(const Schema& schema, const Point& point) {
   std::vector<std::size_t> movable;
   movable.reserve(schema.size());
@@ -36,13 +38,15 @@ HONE_INLINE Point with_coordinate(const Schema& schema, Point point, std::size_t
   return point;
 }
 
+}  // namespace detail
+
 HONE_INLINE Point mutate(const Schema& schema, Point point, double width, Rng& rng, double extra) {
-  const std::vector<std::size_t> movable = movable_dimensions(schema, point);
+  const std::vector<std::size_t> movable = detail::movable_dimensions(schema, point);
   if (movable.empty()) return point;
   const std::size_t certain = movable[rng.below(movable.size())];
   for (const std::size_t d : movable) {
     if (d == certain || (extra > 0 && rng.chance(extra / detail::to_double(movable.size() - 1)))) {
-      point[d] = nudge(schema[d], point[d], width, rng);
+      point[d] = detail::nudge(schema[d], point[d], width, rng);
     }
   }
   schema.complete(point, rng);
@@ -59,13 +63,13 @@ HONE_INLINE Point crossover(const Schema& schema, const Point& mother, const Poi
 HONE_INLINE std::vector<Point> neighbours(const Schema& schema, const Point& point, double width, std::size_t each,
                                           Rng& rng) {
   std::vector<Point> found;
-  for (const std::size_t d : movable_dimensions(schema, point)) {
+  for (const std::size_t d : detail::movable_dimensions(schema, point)) {
     const Dimension& dimension = schema[d];
     const bool few = dimension.discrete() && dimension.last_level() <= each;
     for (std::uint64_t i = 0; i < (few ? dimension.last_level() : each); ++i) {
       const Coordinate to =
-          few ? Coordinate::at_level(i < point[d].level() ? i : i + 1) : nudge(dimension, point[d], width, rng);
-      found.push_back(with_coordinate(schema, point, d, to, rng));
+          few ? Coordinate::at_level(i < point[d].level() ? i : i + 1) : detail::nudge(dimension, point[d], width, rng);
+      found.push_back(detail::with_coordinate(schema, point, d, to, rng));
     }
   }
   return found;

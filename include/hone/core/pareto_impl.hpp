@@ -11,13 +11,13 @@
 
 namespace hone {
 
+namespace detail {
+
 HONE_INLINE Values losses_of(const History& history, const Record& trial) {
   Values losses(trial.values.size());
   for (std::size_t k = 0; k < losses.size(); ++k) losses[k] = history.loss(trial, k);
   return losses;
 }
-
-namespace detail {
 
 // A Pareto front in two dimensions: y falls as x rises.
 class Staircase {
@@ -106,14 +106,19 @@ HONE_INLINE std::vector<std::vector<std::size_t>> pareto_fronts(std::span<const 
   return fronts;
 }
 
+namespace detail {
+
 HONE_INLINE std::vector<std::size_t> non_dominated(std::span<const Values> losses) {
   return losses.empty() ? std::vector<std::size_t>() : std::move(pareto_fronts(losses, 1).front());
 }
 
+}  // namespace detail
+
 HONE_INLINE double hypervolume(std::span<const Values> losses, const Values& reference) {
   std::vector<Values> inside;
-  for (const std::size_t i : non_dominated(losses)) {
-    if (weakly_dominates(losses[i], reference) && (inside.empty() || inside.back() != losses[i])) inside.push_back(losses[i]);
+  for (const std::size_t i : detail::non_dominated(losses)) {
+    if (detail::weakly_dominates(losses[i], reference) && (inside.empty() || inside.back() != losses[i]))
+      inside.push_back(losses[i]);
   }
   const std::size_t last = reference.size() - 1;
   const auto without_first = [&](const Values& values) { return Values(std::span(values.data() + 1, last)); };

@@ -45,7 +45,7 @@ struct Outcome {
   std::string error{};
   std::vector<Report> curve{};
   Extras extras{};
-  double excess = -huge;  // the largest constraint violation, as a share of its limit; 0 or less is feasible
+  double excess = -detail::huge;  // the largest constraint violation, as a share of its limit; 0 or less is feasible
   Seconds duration{};
   std::string broken{};   // the name of that constraint, if it did pass its limit
   bool given = false;     // it came with a starting point, and this study did not evaluate it
@@ -61,7 +61,7 @@ struct Outcome {
   }
 
   bool feasible() const { return excess <= 0; }
-  bool measured_a_constraint() const { return excess != -huge; }
+  bool measured_a_constraint() const { return excess != -detail::huge; }
 };
 
 struct Record : Outcome {

@@ -36,6 +36,8 @@ struct Standing {
   friend std::partial_ordering operator<=>(const Standing&, const Standing&) = default;
 };
 
+namespace detail {
+
 // The trial must have finished. `sign` turns its first value into a loss.
 inline Standing standing_of(const Record& trial, double sign) {
   using enum Standing::Tier;
@@ -43,8 +45,10 @@ inline Standing standing_of(const Record& trial, double sign) {
   const double loss = sign * trial.values[0];
   if (trial.succeeded()) return {succeeded, 0, loss, trial.number};
   if (trial.state == TrialState::complete) return {infeasible, std::max(trial.excess, 0.0), loss, trial.number};
-  return {pruned, trial.feasible() ? -detail::to_double(trial.curve.back().step) : trial.excess, loss, trial.number};
+  return {pruned, trial.feasible() ? -to_double(trial.curve.back().step) : trial.excess, loss, trial.number};
 }
+
+}  // namespace detail
 
 // Whether a pruner may compare other trials with this one: it can win, or could have if it had not been pruned.
 inline bool sets_a_bar(const Record& trial) {
@@ -54,10 +58,10 @@ inline bool sets_a_bar(const Record& trial) {
 // What became of a trial, in the word that tables and reports use: its state, or else why it cannot win.
 std::string_view status_of(const Record& trial);
 
-// Summing the same scores in another order changes the last bits of their mean, and that must not pick a winner.
-inline bool same_score(double a, double b) { return std::abs(detail::half_gap(a, b)) <= 5e-15 * std::abs(a); }
-
 namespace detail {
+
+// Summing the same scores in another order changes the last bits of their mean, and that must not pick a winner.
+inline bool same_score(double a, double b) { return std::abs(half_gap(a, b)) <= 5e-15 * std::abs(a); }
 
 // Makes losses that are the same score exactly equal.
 std::vector<double> without_rounding(std::vector<double> losses);

@@ -48,7 +48,7 @@ HONE_INLINE void TrialContext::constrain(std::string name, double measured, doub
                   "constraint '{}' is {} with limit {}, but both must be finite", name, measured, limit);
   const double share = (measured - limit) / (limit == 0 ? 1 : std::abs(limit));
   if (share > std::max(outcome_.excess, 0.0)) outcome_.broken = name;
-  outcome_.excess = std::max(outcome_.excess, std::min(share, huge));
+  outcome_.excess = std::max(outcome_.excess, std::min(share, detail::huge));
   set(std::move(name), measured);
 }
 

@@ -12,9 +12,7 @@
 #include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
 
-namespace hone {
-
-namespace detail {
+namespace hone::detail {
 
 // The index of `value` among distinct, ascending values, or -1. Most labels and codes are consecutive integers, so the
 // offset from the first is tried before a binary search.
@@ -28,12 +26,8 @@ inline std::ptrdiff_t place_among(std::span<const double> values, double value) 
   return !is_nan(value) && place != values.end() && *place == value ? place - values.begin() : -1;
 }
 
-}  // namespace detail
-
 // The distinct labels, ascending.
 std::vector<double> classes_of(std::span<const double> labels);
-
-namespace detail {
 
 inline std::size_t class_index(std::span<const double> classes, double label) {
   const std::ptrdiff_t place = place_among(classes, label);
@@ -46,8 +40,7 @@ Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::Vect
 // For each row, the class with the highest score. A tie goes to the lower label.
 Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std::span<const double> classes);
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail
 
 #ifndef HONE_COMPILED
 #include <hone/data/classes_impl.hpp>

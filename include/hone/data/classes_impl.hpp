@@ -4,28 +4,22 @@
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/config.hpp>
 
-namespace hone {
-namespace detail {
+namespace hone::detail {
 
 inline constexpr std::size_t max_classes = 10'000;
-
-}  // namespace detail
 
 HONE_INLINE std::vector<double> classes_of(std::span<const double> labels) {
   std::vector<double> classes;
   for (const double label : labels) {
-    if (detail::place_among(classes, label) >= 0) continue;
-    detail::require(is_finite(label) && label == std::floor(label),
-                    "the class label {} is not a whole number: a target like this one calls for regression", label);
-    detail::require(classes.size() < detail::max_classes,
-                    "the target has more than {} classes: is it an identifier, or a quantity for regression?",
-                    detail::max_classes);
+    if (place_among(classes, label) >= 0) continue;
+    require(is_finite(label) && label == std::floor(label),
+            "the class label {} is not a whole number: a target like this one calls for regression", label);
+    require(classes.size() < max_classes,
+            "the target has more than {} classes: is it an identifier, or a quantity for regression?", max_classes);
     classes.insert(std::lower_bound(classes.begin(), classes.end(), label), label);
   }
   return classes;
 }
-
-namespace detail {
 
 HONE_INLINE Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::VectorXd& labels) {
   Eigen::VectorXd indices(labels.size());
@@ -39,5 +33,4 @@ HONE_INLINE Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std
   return labels;
 }
 
-}  // namespace detail
-}  // namespace hone
+}  // namespace hone::detail

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone {

@@ -26,10 +26,10 @@ bool describes_target(const Dataset& data);
 template <class M>
 concept HasLayout = std::same_as<decltype(M::layout), Dataset>;
 
-}  // namespace detail
-
 // The names and codes of `data`, without its rows.
 Dataset layout_of(const Dataset& data);
+
+}  // namespace detail
 
 // `data` with the columns of `first`, found by name, and with its codes. An unseen category is missing, and a new class
 // gets a new label.

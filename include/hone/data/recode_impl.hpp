@@ -86,14 +86,14 @@ inline bool has_classes_of(const Dataset& first, const Dataset& data) {
   return !describes_target(first) || !describes_target(data) || first.class_names == data.class_names;
 }
 
-}  // namespace detail
-
 HONE_INLINE Dataset layout_of(const Dataset& data) {
   return {.x = Eigen::MatrixXd(0, data.x.cols()),
           .columns = data.columns,
           .target_name = data.target_name,
           .class_names = data.class_names};
 }
+
+}  // namespace detail
 
 HONE_INLINE Dataset recode_like(const Dataset& first, const Dataset& data) {
   Dataset recoded{.x = detail::recoded_x(first, data),

@@ -153,7 +153,7 @@ template <Estimator E>
 auto fit(const E& estimator, const Dataset& data, SharedWork& shared) {
   if constexpr (detail::HasLayout<decltype(detail::fit_without_layout(estimator, data, shared))>) {
     auto model = detail::fit_without_layout(estimator, data, shared);
-    model.layout = layout_of(data);
+    model.layout = detail::layout_of(data);
     return model;
   } else {
     return detail::fit_without_layout(estimator, data, shared);

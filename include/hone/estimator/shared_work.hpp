@@ -19,6 +19,8 @@
 
 namespace hone {
 
+namespace detail {
+
 // The bytes that the folds of one search may keep between candidates.
 class ByteBudget {
  public:
@@ -37,6 +39,8 @@ class ByteBudget {
   std::atomic<std::size_t> left_;
 };
 
+}  // namespace detail
+
 // The candidates of a grid that differ in one field alone.
 template <class Field>
 struct GridLine {
@@ -50,7 +54,7 @@ class SharedWork {
   SharedWork();  // keeps nothing
 
   // `grid` holds a std::vector of the candidates, if they are known in advance.
-  explicit SharedWork(std::shared_ptr<ByteBudget> budget, std::shared_ptr<const std::any> grid = {});
+  explicit SharedWork(std::shared_ptr<detail::ByteBudget> budget, std::shared_ptr<const std::any> grid = {});
   ~SharedWork();
 
   // The value of this type under `key`. It is made on first use, and made afresh each time if `bytes` do not fit the
@@ -116,7 +120,7 @@ class SharedWork {
   // Null if the key is new and the budget cannot pay for it.
   Entry* find_or_reserve(const Key& key, std::size_t bytes);
 
-  std::shared_ptr<ByteBudget> budget_;
+  std::shared_ptr<detail::ByteBudget> budget_;
   std::shared_ptr<const std::any> grid_;
   std::mutex mutex_;
   std::map<Key, Entry> entries_;

@@ -7,7 +7,7 @@ namespace hone {
 
 HONE_INLINE SharedWork::SharedWork() = default;
 
-HONE_INLINE SharedWork::SharedWork(std::shared_ptr<ByteBudget> budget, std::shared_ptr<const std::any> grid)
+HONE_INLINE SharedWork::SharedWork(std::shared_ptr<detail::ByteBudget> budget, std::shared_ptr<const std::any> grid)
     : budget_(std::move(budget)), grid_(std::move(grid)) {}
 
 HONE_INLINE SharedWork::~SharedWork() = default;

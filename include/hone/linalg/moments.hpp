@@ -3,8 +3,8 @@
 
 #include <vector>
 
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

@@ -7,8 +7,8 @@
 #include <cstring>
 #include <span>
 
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 // Without -march, Eigen uses SSE2 only, so the dot products detect AVX at run time. That path does not use FMA, which

@@ -7,8 +7,8 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/products.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

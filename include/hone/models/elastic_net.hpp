@@ -2,8 +2,8 @@
 #pragma once
 
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

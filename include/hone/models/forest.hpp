@@ -9,11 +9,11 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/models/tree_rules.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 namespace detail {

@@ -10,8 +10,8 @@
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/averaging_model.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

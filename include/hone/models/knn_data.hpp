@@ -9,9 +9,9 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/neighbor_index.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

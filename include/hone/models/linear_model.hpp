@@ -6,8 +6,8 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

@@ -1,10 +1,10 @@
 // Logistic regression with an L2 penalty.
 #pragma once
 
-#include <hone/support/config.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/config.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

@@ -96,7 +96,7 @@ HONE_ON_USE LogisticRegression::Model LogisticRegression::fit(const Eigen::Matri
   detail::check_targets(x.rows(), y, weights);
   detail::check_cells("LogisticRegression", x, detail::Cells::squared);
 
-  std::vector<double> classes = classes_of(detail::as_span(y));
+  std::vector<double> classes = detail::classes_of(detail::as_span(y));
   const detail::LogisticLoss loss(x, detail::class_indices(classes, y), std::ssize(classes), weights, c);
   Eigen::VectorXd at = Eigen::VectorXd::Zero(loss.size());
   const bool converged = detail::minimise_by_lbfgs(loss, at, tolerance, max_iterations);

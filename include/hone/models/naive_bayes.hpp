@@ -2,8 +2,9 @@
 #pragma once
 
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/config.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 namespace detail {
@@ -35,7 +36,7 @@ struct GaussianNb {
 
   double var_smoothing = 1e-9;  // this share of the largest column's variance is added to all
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
+  HONE_ON_USE Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 };
 
 // Each column is a Bernoulli variable within each class: above the threshold, or not.
@@ -47,7 +48,7 @@ struct BernoulliNb {
   double alpha = 1;  // additive (Laplace) smoothing of the counts
   double threshold = 0;
 
-  Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
+  HONE_ON_USE Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y, const Eigen::VectorXd& weights = {}) const;
 };
 
 }  // namespace hone

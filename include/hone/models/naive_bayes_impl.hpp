@@ -58,7 +58,7 @@ HONE_INLINE Eigen::MatrixXd BernoulliScores::logits(const Eigen::MatrixXd& x) co
 
 }  // namespace detail
 
-HONE_INLINE GaussianNb::Model GaussianNb::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+HONE_ON_USE GaussianNb::Model GaussianNb::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
                                               const Eigen::VectorXd& weights) const {
   detail::check_positive("GaussianNb", "var_smoothing", var_smoothing);
   detail::check_targets(x.rows(), y, weights);
@@ -78,13 +78,13 @@ HONE_INLINE GaussianNb::Model GaussianNb::fit(const Eigen::MatrixXd& x, const Ei
   return {std::move(scores), std::move(classes)};
 }
 
-HONE_INLINE BernoulliNb::Model BernoulliNb::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
+HONE_ON_USE BernoulliNb::Model BernoulliNb::fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y,
                                                 const Eigen::VectorXd& weights) const {
   detail::check_positive("BernoulliNb", "alpha", alpha);
   detail::require(is_finite(threshold), "BernoulliNb: threshold is {}, but must be finite", threshold);
   detail::check_targets(x.rows(), y, weights);
   detail::check_cells("BernoulliNb", x, detail::Cells::squared);
-  std::vector<double> classes = classes_of(detail::as_span(y));
+  std::vector<double> classes = detail::classes_of(detail::as_span(y));
   const Eigen::MatrixXd one_hot = detail::weighted_one_hot(classes, y, weights);
   detail::LinearScores scores{detail::binarised(x, threshold).transpose() * one_hot, Eigen::VectorXd(one_hot.cols())};
   for (Eigen::Index k = 0; k < one_hot.cols(); ++k) {

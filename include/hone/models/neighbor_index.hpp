@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <variant>
 
-#include <hone/support/eigen.hpp>
 #include <hone/models/kd_tree.hpp>
 #include <hone/models/screened_scan.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

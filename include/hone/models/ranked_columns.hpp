@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/sorting.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

@@ -1,12 +1,12 @@
 // Linear regression with an L2 penalty.
 #pragma once
 
-#include <hone/support/config.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/config.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

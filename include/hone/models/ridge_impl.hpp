@@ -12,7 +12,8 @@
 namespace hone {
 namespace detail {
 
-HONE_ON_USE std::shared_ptr<const RidgePath<>> checked_ridge_path(double alpha, const Dataset& data, SharedWork& shared) {
+HONE_ON_USE std::shared_ptr<const RidgePath<>> checked_ridge_path(double alpha, const Dataset& data,
+                                                                  SharedWork& shared) {
   check_at_least("Ridge", "alpha", alpha, 0);
   check_encoded("Ridge", data);
   return shared.get(0, RidgePath<>::bytes_for(data), [&] { return RidgePath(data); });

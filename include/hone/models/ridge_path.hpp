@@ -6,12 +6,12 @@
 #include <utility>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/eigen_cholesky.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/products.hpp>
 #include <hone/models/least_squares.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 
 // After eigen.hpp, which silences the warnings of Eigen's core.

@@ -10,10 +10,10 @@
 #include <vector>
 
 #include <hone/data/partition.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/nearest_so_far.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

@@ -10,8 +10,8 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/svm_settings.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

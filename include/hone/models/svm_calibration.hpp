@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/eigen_cholesky.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

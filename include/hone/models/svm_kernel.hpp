@@ -11,11 +11,11 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/dot_table.hpp>
 #include <hone/models/svm_kernel_formula.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

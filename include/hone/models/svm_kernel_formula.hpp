@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <span>
 
-#include <hone/support/eigen.hpp>
 #include <hone/models/svm_settings.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -9,12 +9,12 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_calibration.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/models/svm_settings.hpp>
 #include <hone/models/svm_training.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone::detail {
 

@@ -13,9 +13,9 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/packet_kernels.hpp>
 #include <hone/models/svm_kernel.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

@@ -15,11 +15,11 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_kernel.hpp>
 #include <hone/models/svm_settings.hpp>
 #include <hone/models/svm_solver.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/random.hpp>
 #include <hone/support/settings.hpp>
 

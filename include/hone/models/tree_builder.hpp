@@ -5,9 +5,9 @@
 #include <memory>
 
 #include <hone/estimator/shared_work.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_rules.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/random.hpp>
 
 namespace hone {

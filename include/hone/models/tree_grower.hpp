@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include <hone/support/eigen.hpp>
 #include <hone/models/ranked_columns.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_rules.hpp>
 #include <hone/models/tree_split.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>
 

@@ -18,11 +18,11 @@
 #include <hone/data/partition.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/random.hpp>
 #include <hone/support/settings.hpp>
 
@@ -217,7 +217,8 @@ struct Xgboost {
     constexpr std::size_t per_row = 32;    // gradients and predictions
     const std::size_t rows = detail::to_size(data.rows());
     const std::size_t leaves = max_depth < 1 || max_depth > 30 ? rows : std::min(rows, std::size_t{1} << max_depth);
-    const std::size_t outputs = Kind == TaskKind::classification ? classes_of(detail::as_span(data.y)).size() : 1;
+    const std::size_t outputs =
+        Kind == TaskKind::classification ? detail::classes_of(detail::as_span(data.y)).size() : 1;
     return outputs * (per_leaf * leaves * detail::to_size(rounds) + per_row * rows);
   }
 
@@ -230,10 +231,12 @@ struct Xgboost {
 
   // Everything that shapes the matrices or what XGBoost keeps in them.
   std::uint64_t data_key() const {
-    std::uint64_t key = mix(mix(detail::to_size(Kind), detail::to_size(max_bin)), detail::to_size(threads));
-    if (early_stopping_rounds) key = mix(mix(key, seed), std::bit_cast<std::uint64_t>(validation_fraction));
+    std::uint64_t key =
+        detail::mix(detail::mix(detail::to_size(Kind), detail::to_size(max_bin)), detail::to_size(threads));
+    if (early_stopping_rounds)
+      key = detail::mix(detail::mix(key, seed), std::bit_cast<std::uint64_t>(validation_fraction));
     for (const auto& [name, value] : parameters) {
-      key = mix(mix(key, std::hash<std::string>{}(name)), std::hash<std::string>{}(value));
+      key = detail::mix(detail::mix(key, std::hash<std::string>{}(name)), std::hash<std::string>{}(value));
     }
     return key;
   }
@@ -251,7 +254,7 @@ struct Xgboost {
     const bool revises = extra_parameters().revises_rounds();
     int done = 0;
     int best_rounds = 0;
-    double best_loss = huge;
+    double best_loss = detail::huge;
     while (done < rounds && done - best_rounds < early_stopping_rounds.value_or(1)) {
       const int round = done++;
       booster.boost(round, *data.train);

@@ -12,9 +12,9 @@
 #include <xgboost/c_api.h>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone::detail {

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/linalg/moments.hpp>
 #include <hone/linalg/sorting.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include <hone/support/config.hpp>
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -105,7 +105,7 @@ struct Pipeline {
   auto fit(const Dataset& data) const {
     SharedWork unshared;
     auto fitted = fit(data, unshared);
-    fitted.layout = layout_of(data);
+    fitted.layout = detail::layout_of(data);
     return fitted;
   }
 

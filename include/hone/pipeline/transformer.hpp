@@ -5,9 +5,9 @@
 #include <utility>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/pipeline/columns.hpp>
 #include <hone/pipeline/held.hpp>
+#include <hone/support/eigen.hpp>
 
 namespace hone {
 

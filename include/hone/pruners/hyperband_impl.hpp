@@ -41,7 +41,7 @@ HONE_INLINE bool Hyperband::open_brackets(const History& history) {
 
 HONE_INLINE std::size_t Hyperband::bracket_of(const History& history, const Record& trial) const {
   constexpr std::uint64_t bracket_stream = 0x6879706572;
-  Rng rng(mix(history.problem().seed, bracket_stream), history.counted_before(trial.number));
+  Rng rng(detail::mix(history.problem().seed, bracket_stream), history.counted_before(trial.number));
   return rng.weighted(memory.shares);
 }
 

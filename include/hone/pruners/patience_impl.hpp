@@ -13,8 +13,9 @@ HONE_INLINE bool Patience::should_prune(const History& history, const Record& tr
   if (pruner) return pruner.should_prune(history, trial);
   if (!detail::Incumbent::is_reliable(history)) return false;
   const Record& leader = *history.best();
-  const double bar = leader.curve.empty() ? history.mean_loss(leader)  // a known starting point has only its value
-                                          : memory.incumbent.loss_at(history, trial.curve.back().step).value_or(huge);
+  const double bar = leader.curve.empty()
+                         ? history.mean_loss(leader)  // a known starting point has only its value
+                         : memory.incumbent.loss_at(history, trial.curve.back().step).value_or(detail::huge);
   return best.loss - min_delta > bar;
 }
 

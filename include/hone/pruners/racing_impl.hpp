@@ -24,7 +24,7 @@ HONE_INLINE bool Racing::should_prune(const History& history, const Record& tria
   if (!is_finite(last.value)) return true;
   learn(history, *best);
   const double run = detail::to_double(trial.curve.size());
-  const double deficit = reported_loss(last, detail::sign_of(history)) - *bar;
+  const double deficit = detail::reported_loss(last, detail::sign_of(history)) - *bar;
   if (deficit <= 0) return false;
   // A few folds give a poor variance estimate, so it is shrunk towards that of other trials.
   constexpr double prior_folds = 2;

@@ -28,7 +28,7 @@ inline std::optional<std::pair<Coordinate, Coordinate>> ends_of(const Dimension&
     return std::pair(Coordinate::at_level(to_size(lowest - numbers.begin())),
                      Coordinate::at_level(to_size(highest - numbers.begin())));
   }
-  if (const auto* range = std::get_if<RealRange>(&dimension.range()); range != nullptr && range->bell)
+  if (const auto* range = std::get_if<RealRange>(&dimension.range()); range != nullptr && range->normal)
     return std::nullopt;
   if (dimension.discrete()) return std::pair(Coordinate::at_level(0), Coordinate::at_level(dimension.last_level()));
   return std::pair(dimension.from_unit(0), dimension.from_unit(1));

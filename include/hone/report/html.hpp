@@ -5,11 +5,12 @@
 #include <ostream>
 
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 
 // One page with everything in it, which needs no network.
-void write_html(const Results& trials, const std::filesystem::path& path);
+HONE_ON_USE void write_html(const Results& trials, const std::filesystem::path& path);
 
 }  // namespace hone
 

@@ -20,7 +20,7 @@
 
 namespace hone {
 
-HONE_INLINE void write_html(const Results& trials, const std::filesystem::path& path) {
+HONE_ON_USE void write_html(const Results& trials, const std::filesystem::path& path) {
   // Users' text reaches the page only as JSON. With no < in it, nothing in it can end its element.
   std::string data;
   for (const char c : detail::json_text(detail::PageData(trials, path.stem().string()).all())) {

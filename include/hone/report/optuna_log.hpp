@@ -42,6 +42,7 @@ struct OptunaStudy {
   std::map<std::string, const OptunaDistribution*> first_distributions{};  // by parameter
 };
 
+template <class... OnUse>
 class OptunaLog {
  public:
   std::vector<OptunaStudy> studies;

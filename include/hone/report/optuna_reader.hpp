@@ -6,11 +6,12 @@
 
 #include <hone/space/params.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 
 // The trials of a study in Optuna's journal file. Its name may be left out if it is the only one.
-Trials<Params> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name = "");
+HONE_ON_USE Trials<Params> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name = "");
 
 }  // namespace hone
 

@@ -173,7 +173,7 @@ inline void enter_optuna_trials(History& history, std::vector<OptunaTrial> trial
 
 }  // namespace detail
 
-HONE_INLINE Trials<Params> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name) {
+HONE_ON_USE Trials<Params> read_optuna_journal(const std::filesystem::path& path, const std::string& study_name) {
   std::ifstream in(path, std::ios::binary);
   if (!in) detail::fail("cannot open {}: {}", path.string(), std::generic_category().message(errno));
   detail::OptunaLog log(in, path.string());

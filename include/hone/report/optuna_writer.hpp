@@ -9,12 +9,13 @@
 #include <fmt/chrono.h>
 
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 
 // For optuna.load_study, Optuna's plots and its dashboard. The study is dated so that it has just ended.
-void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
-                          const std::string& study_name = "hone");
+HONE_ON_USE void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
+                                      const std::string& study_name = "hone");
 
 }  // namespace hone
 

@@ -19,6 +19,7 @@
 namespace hone {
 namespace detail {
 
+template <class... OnUse>
 class OptunaWriter {
  public:
   OptunaWriter(const Results& trials, std::ostream& out) : history_(&trials.history()), out_(&out) {
@@ -155,7 +156,7 @@ class OptunaWriter {
 
 }  // namespace detail
 
-HONE_INLINE void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
+HONE_ON_USE void write_optuna_journal(const Results& trials, const std::filesystem::path& path,
                                       const std::string& study_name) {
   detail::write_file(path, [&](std::ostream& out) { detail::OptunaWriter(trials, out).write(study_name); });
 }

@@ -90,7 +90,7 @@ class ScoreModel {
     require(resolution >= 2, "resolution is {}, but must be at least 2", resolution);
     const bool every = dimension.categorical() || dimension.levels() <= to_double(resolution);
     const auto* range = std::get_if<RealRange>(&dimension.range());
-    const double margin = range != nullptr && range->bell ? 0.01 : 0;
+    const double margin = range != nullptr && range->normal ? 0.01 : 0;
     std::vector<Coordinate> all;
     for (std::uint64_t i = 0; i < (every ? dimension.last_level() + 1 : resolution); ++i) {
       const Coordinate at =

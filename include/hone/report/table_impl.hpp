@@ -15,7 +15,7 @@ namespace detail {
 
 // In terminal cells. fmt knows them, and shows it by how much it pads.
 inline std::size_t text_width(const std::string& text) {
-  return 2 * text.size() - fmt::formatted_size("{:{}}", text, text.size());
+  return 2 * text.size() - fmt::format("{:{}}", text, text.size()).size();
 }
 
 // The trials of the best `fronts` Pareto fronts, in order.

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include <hone/core/record.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/order.hpp>
 #include <hone/surrogates/unit_table.hpp>

@@ -49,7 +49,7 @@ class Dimension {
 
   // Levels run from 0 to this. Their count may not fit in 64 bits, so `levels` is a double.
   std::uint64_t last_level() const { return last_; }
-  double levels() const { return discrete_ ? detail::to_double(last_) + 1 : huge; }
+  double levels() const { return discrete_ ? detail::to_double(last_) + 1 : detail::huge; }
 
   bool holds(Coordinate at) const {
     if (discrete_) return at.level() <= last_;
@@ -98,7 +98,7 @@ class Dimension {
   void prepare(const Categories& categories);
 
   // The end levels get as wide a cell as the others, as far as a log scale allows.
-  void prepare_prior(bool log, std::optional<NormalPrior> bell);
+  void prepare_prior(bool log, std::optional<detail::NormalPrior> normal);
 
   // How far, in steps, rounding can move a value off its level.
   double slack() const;
@@ -120,7 +120,7 @@ class Dimension {
   static std::optional<Coordinate> find_option(const Categories& categories, const Value& wanted);
 
   std::shared_ptr<const Range> range_;  // shared, since spaces are copied often and a choice can be long
-  Prior prior_;
+  detail::Prior prior_;
   std::vector<double> edges_;  // the cumulative weights of the options, from 0
   double low_ = 0;
   double high_ = 0;

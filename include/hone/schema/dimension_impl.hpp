@@ -30,7 +30,7 @@ HONE_INLINE Coordinate Dimension::from_unit(double unit) const {
   if (equally_likely_) return level_below(unit * levels());
   if (categorical())
     return level_below(detail::to_double(std::upper_bound(edges_.begin(), edges_.end(), unit) - edges_.begin() - 1));
-  if (!discrete_ && !real_range().bell && (unit == 0 || unit == 1)) return nearest(unit == 0 ? low_ : high_);
+  if (!discrete_ && !real_range().normal && (unit == 0 || unit == 1)) return nearest(unit == 0 ? low_ : high_);
   return nearest(prior_.quantile(unit));
 }
 
@@ -91,7 +91,7 @@ HONE_INLINE void Dimension::prepare(const RealRange& range) {
   single_precision_ = range.single_precision;
   discrete_ = range.step || low_ == high_;
   if (discrete_) last_ = static_cast<std::uint64_t>(std::min((high_ / step_ - low_ / step_) + slack(), 0x1p53));
-  prepare_prior(range.log, range.bell);
+  prepare_prior(range.log, range.normal);
 }
 
 HONE_INLINE void Dimension::prepare(const IntegerRange& range) {
@@ -114,12 +114,12 @@ HONE_INLINE void Dimension::prepare(const Categories& categories) {
   for (const double weight : categories.weights) edges_.push_back(edges_.back() + weight / total);
 }
 
-HONE_INLINE void Dimension::prepare_prior(bool log, std::optional<NormalPrior> bell) {
+HONE_INLINE void Dimension::prepare_prior(bool log, std::optional<detail::NormalPrior> normal) {
   log_ = log;
   const bool flat = !log || high_ - low_ < 1e-6 * low_;  // so narrow that logarithms would only lose digits
-  equally_likely_ = discrete_ && (last_ == 0 || (flat && !bell));
-  prior_ = discrete_ ? Prior(std::max(low_ - step_ / 2, low_ / 2), low_ + (levels() - 0.5) * step_, log, bell)
-                     : Prior(low_, high_, log, bell);
+  equally_likely_ = discrete_ && (last_ == 0 || (flat && !normal));
+  prior_ = discrete_ ? detail::Prior(std::max(low_ - step_ / 2, low_ / 2), low_ + (levels() - 0.5) * step_, log, normal)
+                     : detail::Prior(low_, high_, log, normal);
 }
 
 HONE_INLINE double Dimension::slack() const {

@@ -8,7 +8,7 @@
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
 
-namespace hone {
+namespace hone::detail {
 
 // Walks through a schema's points without storing them, the last dimension turning fastest.
 // A continuous range contributes `resolution` values, evenly spaced on its own scale.
@@ -36,7 +36,7 @@ class Lattice {
   Point point_;
 };
 
-}  // namespace hone
+}  // namespace hone::detail
 
 #ifndef HONE_COMPILED
 #include <hone/schema/lattice_impl.hpp>

@@ -7,7 +7,7 @@
 #include <hone/schema/range.hpp>
 #include <hone/support/config.hpp>
 
-namespace hone {
+namespace hone::detail {
 
 HONE_INLINE Lattice::Lattice(const Schema& schema, std::uint64_t resolution)
     : schema_(&schema), resolution_(resolution), ticks_(schema.size()), point_(schema.size()) {
@@ -38,13 +38,12 @@ HONE_INLINE void Lattice::rewind_from(std::size_t first) {
 HONE_INLINE Coordinate Lattice::coordinate(const Dimension& dimension, std::uint64_t tick) const {
   if (dimension.discrete()) return Coordinate::at_level(tick);
   const auto& range = std::get<RealRange>(dimension.range());
-  const double place = detail::to_double(tick);
-  const double count = detail::to_double(resolution_);
+  const double place = to_double(tick);
+  const double count = to_double(resolution_);
   const double x =
-      dimension.from_unit(range.bell || resolution_ == 1 ? (place + 0.5) / count : place / (count - 1)).real();
+      dimension.from_unit(range.normal || resolution_ == 1 ? (place + 0.5) / count : place / (count - 1)).real();
   if (x == range.low || x == range.high) return Coordinate::at_real(x);
-  return dimension.nearest(
-      detail::nearest_decimal(x, range.log ? x : std::max(std::abs(range.low), std::abs(range.high))));
+  return dimension.nearest(nearest_decimal(x, range.log ? x : std::max(std::abs(range.low), std::abs(range.high))));
 }
 
-}  // namespace hone
+}  // namespace hone::detail

@@ -37,6 +37,8 @@ class Coordinate {
 // One coordinate for each dimension of a Schema. Inactive ones are unset, so equal parameters give equal points.
 using Point = detail::SmallVector<Coordinate, 6>;
 
+namespace detail {
+
 struct PointHash {
   std::size_t operator()(const Point& point) const {
     std::uint64_t hash = 0;
@@ -44,5 +46,7 @@ struct PointHash {
     return hash;
   }
 };
+
+}  // namespace detail
 
 }  // namespace hone

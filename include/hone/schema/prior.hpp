@@ -7,7 +7,7 @@
 
 #include <hone/support/numeric.hpp>
 
-namespace hone {
+namespace hone::detail {
 
 // The parameters of a normal prior.
 struct NormalPrior {
@@ -24,21 +24,21 @@ struct NormalPrior {
 class Prior {
  public:
   Prior() = default;
-  Prior(double low, double high, bool log, std::optional<NormalPrior> bell)
-      : log_(log), bell_(bell), from_(bell ? 0 : scaled(low)), to_(bell ? 0 : scaled(high)) {}
+  Prior(double low, double high, bool log, std::optional<NormalPrior> normal)
+      : log_(log), normal_(normal), from_(normal ? 0 : scaled(low)), to_(normal ? 0 : scaled(high)) {}
 
   double cdf(double x) const {
     if (log_ && x <= 0) return 0;
-    if (bell_) return detail::normal_cdf((scaled(x) - bell_->mean) / bell_->deviation);
-    const double half_width = detail::half_gap(to_, from_);
-    return half_width > 0 ? std::clamp(detail::half_gap(scaled(x), from_) / half_width, 0.0, 1.0) : 0.5;
+    if (normal_) return normal_cdf((scaled(x) - normal_->mean) / normal_->deviation);
+    const double half_width = half_gap(to_, from_);
+    return half_width > 0 ? std::clamp(half_gap(scaled(x), from_) / half_width, 0.0, 1.0) : 0.5;
   }
 
   // Rounding can put the result just outside the interval.
   double quantile(double share) const {
-    const double value =
-        bell_ ? bell_->mean + bell_->deviation * detail::normal_quantile(std::clamp(share, 1e-11, 1 - 1e-11))
-              : from_ * (1 - share) + to_ * share;
+    const double value = normal_
+                             ? normal_->mean + normal_->deviation * normal_quantile(std::clamp(share, 1e-11, 1 - 1e-11))
+                             : from_ * (1 - share) + to_ * share;
     return log_ ? std::exp(value) : value;
   }
 
@@ -46,9 +46,9 @@ class Prior {
   double scaled(double x) const { return log_ ? std::log(x) : x; }
 
   bool log_ = false;
-  std::optional<NormalPrior> bell_;
+  std::optional<NormalPrior> normal_;
   double from_ = 0;
   double to_ = 1;
 };
 
-}  // namespace hone
+}  // namespace hone::detail

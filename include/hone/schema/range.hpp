@@ -16,7 +16,7 @@ struct RealRange {
   double high = 1;
   std::optional<double> step{};
   bool log = false;
-  std::optional<NormalPrior> bell{};
+  std::optional<detail::NormalPrior> normal{};
   bool single_precision = false;
 
   friend bool operator==(const RealRange&, const RealRange&) = default;

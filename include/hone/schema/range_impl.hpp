@@ -34,12 +34,12 @@ HONE_INLINE void check(const RealRange& range) {
   require(is_finite(range.low) && is_finite(range.high), "the bounds are {} and {}, but must be finite", range.low,
           range.high);
   require(range.low <= range.high, "the lower bound {} is above the upper bound {}", range.low, range.high);
-  require(!range.log || range.bell || range.low > 0, "the lower bound is {}, but a log scale needs it above 0",
+  require(!range.log || range.normal || range.low > 0, "the lower bound is {}, but a log scale needs it above 0",
           range.low);
   if (!range.step) return;
   require(is_finite(*range.step) && *range.step > 0, "the step is {}, but must be above 0", *range.step);
   const double finest = std::max(std::abs(range.low), std::abs(range.high)) * (range.single_precision ? 2e-7 : 1e-13);
-  require(range.bell || *range.step >= finest, "the step is {}, but between {} and {} it must be at least {:.1g}",
+  require(range.normal || *range.step >= finest, "the step is {}, but between {} and {} it must be at least {:.1g}",
           *range.step, range.low, range.high, finest);
 }
 

@@ -86,7 +86,7 @@ class Normal {
   using value_type = double;
 
   Normal(detail::Number auto mean, detail::Number auto deviation)
-      : bell_{detail::to_double(mean), detail::to_double(deviation)} {}
+      : normal_{detail::to_double(mean), detail::to_double(deviation)} {}
 
   // Log-normal: the mean and the deviation are those of the natural logarithm.
   [[nodiscard]] Normal log() const;
@@ -107,7 +107,7 @@ class Normal {
 
   double bound(double deviations) const;
 
-  NormalPrior bell_;
+  detail::NormalPrior normal_;
   bool log_ = false;
   std::optional<double> step_;
 };

@@ -48,14 +48,18 @@ HONE_INLINE Normal Normal::step(double step) const {
 }
 
 HONE_INLINE RealRange Normal::range() const {
-  detail::require(is_finite(bell_.mean) && is_finite(bell_.deviation) && bell_.deviation >= 0,
+  detail::require(is_finite(normal_.mean) && is_finite(normal_.deviation) && normal_.deviation >= 0,
                   "the mean is {} and the deviation {}, but both must be finite and the deviation at least 0",
-                  bell_.mean, bell_.deviation);
-  return {.low = bound(-NormalPrior::reach), .high = bound(NormalPrior::reach), .step = step_, .log = log_, .bell = bell_};
+                  normal_.mean, normal_.deviation);
+  return {.low = bound(-detail::NormalPrior::reach),
+          .high = bound(detail::NormalPrior::reach),
+          .step = step_,
+          .log = log_,
+          .normal = normal_};
 }
 
 HONE_INLINE double Normal::bound(double deviations) const {
-  double x = bell_.mean + deviations * bell_.deviation;
+  double x = normal_.mean + deviations * normal_.deviation;
   if (log_) x = std::exp(x);
   if (!step_ || !(*step_ > 0)) return x;
   x = std::round(x / *step_) * *step_;

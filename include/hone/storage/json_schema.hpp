@@ -16,7 +16,7 @@ inline void add_range(Json& json, const RealRange& range) {
       Json::object({{"type", range.single_precision ? "float" : "real"}, {"low", range.low}, {"high", range.high}}));
   if (range.step) json["step"] = *range.step;
   if (range.log) json["log"] = true;
-  if (range.bell) json.update(Json::object({{"mean", range.bell->mean}, {"deviation", range.bell->deviation}}));
+  if (range.normal) json.update(Json::object({{"mean", range.normal->mean}, {"deviation", range.normal->deviation}}));
 }
 
 inline void add_range(Json& json, const IntegerRange& range) {
@@ -49,7 +49,7 @@ inline Range range(const Json& json) {
   RealRange reals{
       .low = real(json.at("low")), .high = real(json.at("high")), .log = log, .single_precision = type == "float"};
   if (json.contains("step")) reals.step = real(json.at("step"));
-  if (json.contains("mean")) reals.bell = {real(json.at("mean")), real(json.at("deviation"))};
+  if (json.contains("mean")) reals.normal = {real(json.at("mean")), real(json.at("deviation"))};
   return reals;
 }
 

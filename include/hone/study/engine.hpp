@@ -245,7 +245,7 @@ class Engine final : public Job {
     const Seconds at = recovery_.elapsed() + stopping_.elapsed();
     if (recovery_.log()) recovery_.log()->started(number, point, worker, at);
     batching_.start(number, point, worker, at);
-    return {number, point, mix(~history_.problem().seed, number), worker};
+    return {number, point, detail::mix(~history_.problem().seed, number), worker};
   }
 
   void check_value_count(Outcome& outcome) {

@@ -3,9 +3,9 @@
 // A header x.hpp declares, and x_impl.hpp holds the bodies of its functions. By default the first includes the second.
 // With HONE_COMPILED it does not: the units in src/ compile the bodies once, and the program links to them.
 //
-// A compiler instantiates whatever an inline function uses, even if nothing calls it. So that a header-only program does
-// not pay for subsystems that it leaves alone, the entry to each costly one is a template without parameters, marked
-// HONE_ON_USE. The classes behind it begin with `template <class... OnUse>` for the same reason.
+// A compiler instantiates whatever an inline function uses, even if nothing calls it. So that a header-only program
+// does not pay for subsystems that it leaves alone, the entry to each costly one is a template without parameters,
+// marked HONE_ON_USE. The classes behind it begin with `template <class... OnUse>` for the same reason.
 #pragma once
 
 #ifdef HONE_COMPILED

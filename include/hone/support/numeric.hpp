@@ -12,10 +12,10 @@ namespace hone {
 
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
+namespace detail {
+
 // Stands for infinity, which -ffast-math assumes away.
 inline constexpr double huge = std::numeric_limits<double>::max();
-
-namespace detail {
 
 inline constexpr std::uint64_t infinity_bits = 0x7ff0000000000000;
 

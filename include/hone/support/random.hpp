@@ -15,6 +15,8 @@
 
 namespace hone {
 
+namespace detail {
+
 // Folds `word` into `state`, so that every input bit affects every output bit (SplitMix64's finaliser).
 constexpr std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
   std::uint64_t z = (std::rotl(state, 23) * 0xd1342543de82ef95) + word + 0x9e3779b97f4a7c15;
@@ -23,13 +25,15 @@ constexpr std::uint64_t mix(std::uint64_t state, std::uint64_t word) {
   return z ^ (z >> 31);
 }
 
+}  // namespace detail
+
 // Random numbers that are the same with every standard library, which <random>'s distributions are not.
 // Creating one is free, so each trial, tree or fold gets a stream of its own.
 class Rng {
  public:
-  explicit Rng(std::uint64_t seed = 0, std::uint64_t stream = 0) : state_(mix(mix(0, seed), stream)) {}
+  explicit Rng(std::uint64_t seed = 0, std::uint64_t stream = 0) : state_(detail::mix(detail::mix(0, seed), stream)) {}
 
-  std::uint64_t bits() { return mix(0, state_ += 0x9e3779b97f4a7c15); }
+  std::uint64_t bits() { return detail::mix(0, state_ += 0x9e3779b97f4a7c15); }
 
   // In [0, 1).
   double uniform() { return detail::to_double(bits() >> 11) * 0x1p-53; }

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace hone {
+namespace hone::detail {
 
 // Sobol's low-discrepancy points, in any number of dimensions and in any order.
 class SobolSequence {
@@ -35,7 +35,7 @@ class SobolSequence {
   std::vector<Directions> directions_;
 };
 
-}  // namespace hone
+}  // namespace hone::detail
 
 #ifndef HONE_COMPILED
 #include <hone/support/sobol_sequence_impl.hpp>

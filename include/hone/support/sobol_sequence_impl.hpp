@@ -7,7 +7,7 @@
 #include <hone/support/random.hpp>
 #include <hone/support/sobol_sequence.hpp>
 
-namespace hone {
+namespace hone::detail {
 
 HONE_INLINE SobolSequence::SobolSequence(std::size_t dimensions) : directions_(dimensions) {
   std::uint32_t polynomial = 1;
@@ -20,7 +20,7 @@ HONE_INLINE SobolSequence::SobolSequence(std::size_t dimensions) : directions_(d
 HONE_INLINE std::uint32_t SobolSequence::digits(std::uint64_t index, std::size_t d) const {
   std::uint32_t sum = 0;
   for (auto left = static_cast<std::uint32_t>(index); left != 0; left &= left - 1) {
-    sum ^= directions_[d][detail::to_size(std::countr_zero(left))];
+    sum ^= directions_[d][to_size(std::countr_zero(left))];
   }
   return sum;
 }
@@ -30,7 +30,7 @@ HONE_INLINE double SobolSequence::scrambled(std::uint64_t index, std::size_t d, 
   const std::uint64_t marked = digits(index, d) | std::uint64_t{1} << depth;  // so that prefixes differ by length
   std::uint64_t flips = 0;
   for (std::size_t digit = 0; digit < depth; ++digit) flips |= (mix(key, marked >> (digit + 1)) & 1) << digit;
-  return detail::to_double(((marked ^ flips) << depth | mix(~key, index) >> depth) >> 11) * 0x1p-53;
+  return to_double(((marked ^ flips) << depth | mix(~key, index) >> depth) >> 11) * 0x1p-53;
 }
 
 HONE_INLINE std::uint32_t SobolSequence::next_primitive(std::uint32_t polynomial) {
@@ -72,7 +72,7 @@ HONE_INLINE std::uint32_t SobolSequence::initial_number(std::size_t d, std::size
 }
 
 HONE_INLINE SobolSequence::Directions SobolSequence::directions(std::size_t d, std::uint32_t polynomial) {
-  const std::size_t degree = detail::to_size(std::bit_width(polynomial)) - 1;
+  const std::size_t degree = to_size(std::bit_width(polynomial)) - 1;
   Directions v{};
   for (std::size_t k = 0; k < depth; ++k) {
     if (d == 0 || k < degree) {
@@ -87,4 +87,4 @@ HONE_INLINE SobolSequence::Directions SobolSequence::directions(std::size_t d, s
   return v;
 }
 
-}  // namespace hone
+}  // namespace hone::detail

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include <hone/data/dataset.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/surrogates/gp_parameters.hpp>
 #include <hone/surrogates/kernels.hpp>
 
@@ -25,8 +25,8 @@ class GpRegression {
   // Time is cubic in the rows, and memory grows with their square.
   static constexpr Eigen::Index most_rows = 5000;
 
-  GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters, const Eigen::MatrixXd& x,
-               const Eigen::VectorXd& y);
+  HONE_ON_USE GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters,
+                           const Eigen::MatrixXd& x, const Eigen::VectorXd& y);
 
   GpPrediction posterior(const Eigen::MatrixXd& x) const;
 

@@ -133,7 +133,7 @@ struct GpRegression::Fitted {
   GpPosterior<double> posterior;
 };
 
-HONE_INLINE GpRegression::GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters,
+HONE_ON_USE GpRegression::GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters,
                                        const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
   require(x.rows() == y.size() && x.size() > 0,
           "x is {} by {} and y has {} rows, but they need the same rows, and at least one", x.rows(), x.cols(),

@@ -48,17 +48,16 @@ struct KernelBatch {
   std::span<Scalar> slopes;  // receives variance * -2 dk/dq, unless it is empty
 };
 
-// hone's kernels are vectorised.
-void evaluate_kernel(const Matern52& kernel, const KernelBatch<float>& batch);
-void evaluate_kernel(const Matern52& kernel, const KernelBatch<double>& batch);
-void evaluate_kernel(const Matern32& kernel, const KernelBatch<float>& batch);
-void evaluate_kernel(const Matern32& kernel, const KernelBatch<double>& batch);
-void evaluate_kernel(const Rbf& kernel, const KernelBatch<float>& batch);
-void evaluate_kernel(const Rbf& kernel, const KernelBatch<double>& batch);
+template <class K>
+concept BuiltInKernel = Kernel<K> && (std::same_as<K, Matern52> || std::same_as<K, Matern32> || std::same_as<K, Rbf>);
+
+// hone's kernels are vectorised. The batch is a copy, so that its fields need not be read again after each write.
+template <BuiltInKernel K, class Scalar>
+[[gnu::flatten]] void evaluate_kernel(const K& kernel, KernelBatch<Scalar> batch);
 
 // Any other is called for each distance, and differentiated by central differences.
 template <Kernel K, class Scalar>
-void evaluate_kernel(const K& kernel, const KernelBatch<Scalar>& batch) {
+void evaluate_kernel(const K& kernel, KernelBatch<Scalar> batch) {
   constexpr double relative_step = 1e-5;
   const auto at = [&](double q) { return batch.variance * static_cast<double>(kernel(std::sqrt(q))); };
   for (std::size_t i = 0; i < batch.squared_gaps.size(); ++i) {

@@ -49,9 +49,8 @@ double correlation_at(K kernel, double distance) {
   return correlations<double>(kernel, Lanes<double>::Constant(distance * distance)).value[0];
 }
 
-// The batch is taken by value, so that its fields need not be read again after each write of results.
-template <class K, class Scalar>
-[[gnu::flatten]] void evaluate_in_lanes(K kernel, const KernelBatch<Scalar> batch) {
+template <BuiltInKernel K, class Scalar>
+[[gnu::flatten]] void evaluate_kernel(const K& kernel, KernelBatch<Scalar> batch) {
   for (std::size_t i = 0; i < batch.squared_gaps.size(); i += lane_count<Scalar>) {
     const auto [value, slope] =
         correlations<Scalar>(kernel, Lanes<Scalar>::Map(&batch.squared_gaps[i]) * batch.precision);
@@ -60,24 +59,14 @@ template <class K, class Scalar>
   }
 }
 
-HONE_INLINE void evaluate_kernel(const Matern52& kernel, const KernelBatch<float>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
-HONE_INLINE void evaluate_kernel(const Matern52& kernel, const KernelBatch<double>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
-HONE_INLINE void evaluate_kernel(const Matern32& kernel, const KernelBatch<float>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
-HONE_INLINE void evaluate_kernel(const Matern32& kernel, const KernelBatch<double>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
-HONE_INLINE void evaluate_kernel(const Rbf& kernel, const KernelBatch<float>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
-HONE_INLINE void evaluate_kernel(const Rbf& kernel, const KernelBatch<double>& batch) {
-  evaluate_in_lanes(kernel, batch);
-}
+#ifdef HONE_COMPILED
+template void evaluate_kernel(const Matern52&, KernelBatch<float>);
+template void evaluate_kernel(const Matern52&, KernelBatch<double>);
+template void evaluate_kernel(const Matern32&, KernelBatch<float>);
+template void evaluate_kernel(const Matern32&, KernelBatch<double>);
+template void evaluate_kernel(const Rbf&, KernelBatch<float>);
+template void evaluate_kernel(const Rbf&, KernelBatch<double>);
+#endif
 
 }  // namespace detail
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/models/tree_builder.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>
 #include <hone/surrogates/normal_tail.hpp>

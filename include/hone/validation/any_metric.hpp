@@ -10,8 +10,8 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/schema/schema.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 
 namespace hone::detail {

@@ -6,8 +6,8 @@
 #include <optional>
 #include <string_view>
 
-#include <hone/support/eigen.hpp>
 #include <hone/schema/schema.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 #include <hone/validation/regression_metrics.hpp>
 

@@ -10,8 +10,8 @@
 
 #include <hone/data/recode.hpp>
 #include <hone/estimator/estimator.hpp>
-#include <hone/support/eigen.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 #include <hone/validation/scoring.hpp>
 #include <hone/validation/tuner.hpp>

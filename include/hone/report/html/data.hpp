@@ -23,6 +23,7 @@
 
 namespace hone::detail {
 
+template <class... OnUse>
 class PageData {
  public:
   PageData(const Results& trials, std::string title)
