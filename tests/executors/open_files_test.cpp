@@ -10,6 +10,7 @@
 
 #include <hone/executors/processes.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/support/posix.hpp>
 
 #include "support/searchers.hpp"
 #include "support/system.hpp"

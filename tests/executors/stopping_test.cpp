@@ -10,6 +10,8 @@
 #include <thread>
 
 #include <hone/executors.hpp>
+#include <hone/executors/inherited_files.hpp>
+#include <hone/executors/socket.hpp>
 #include <hone/journal.hpp>
 #include <hone/searchers/grid.hpp>
 #include <hone/searchers/tpe.hpp>

@@ -5,8 +5,9 @@
 #include <boost/math/distributions/students_t.hpp>
 
 #include <hone/pruners/median.hpp>
-#include <hone/report/format.hpp>
+#include <hone/report.hpp>
 #include <hone/searchers/grid.hpp>
+#include <hone/support/spread.hpp>
 
 #include "support/searchers.hpp"
 

@@ -123,7 +123,7 @@ class ForkServer {
     asked_ = Clock::now();
     std::string reply = control_.receive();
     require(!reply.empty(), "the process that forks the workers has died, or does not answer");
-    return WireReader(std::move(reply)).take<int>();
+    return WireReader(reply).take<int>();
   }
 
   // A child never returns into the user's program, and runs none of its destructors.
@@ -179,7 +179,7 @@ class ForkServer {
     void run() {
       std::set<pid_t> workers;
       for (std::string message; !(message = requests_->receive()).empty();) {
-        WireReader reader(std::move(message));
+        WireReader reader(message);
         const auto request = reader.take<Request>();
         const auto worker = reader.take<pid_t>();
         int reply = 0;

@@ -117,7 +117,7 @@ class MpiCoordinator {
   void dismiss() {
     while (busy()) {
       auto [rank, message] = receive();
-      if (WireReader(std::move(message)).take<WorkerMessage>() == WorkerMessage::outcome) {
+      if (WireReader(message).take<WorkerMessage>() == WorkerMessage::outcome) {
         trials_[to_size(rank - 1)].reset();
       } else {
         group_->send(rank, "");
@@ -163,7 +163,7 @@ class MpiCoordinator {
     auto [rank, message] = receive();
     std::optional<std::size_t>& trial = trials_[to_size(rank - 1)];
     MpiChannel worker(*group_, rank);
-    auto outcome = handle_message(*job_, worker, *trial, std::move(message));
+    auto outcome = handle_message(*job_, worker, *trial, message);
     if (!outcome) return std::nullopt;
     job_->finish(*std::exchange(trial, std::nullopt), *std::move(outcome));
     return rank - 1;
@@ -222,7 +222,8 @@ struct Mpi {
     writer.put(job.stop_reason());
     writer.put(job.history().size());
     for (std::size_t number = 0; number < job.history().size(); ++number) writer.put(job.history()[number]);
-    detail::WireReader reader(group.share(writer.bytes));
+    const std::string shared = group.share(writer.bytes);
+    detail::WireReader reader(shared);
     if (group.coordinates()) return;
     const auto reason = reader.take<StopReason>();
     std::vector<Record> trials(reader.take<std::size_t>());

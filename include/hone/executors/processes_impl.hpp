@@ -116,7 +116,7 @@ class ProcessPool {
     std::string message = slot.worker->socket.receive();
     if (message.empty()) {
       abandon_trial(slot);
-    } else if (auto outcome = handle_message(*job_, slot.worker->socket, *slot.trial, std::move(message))) {
+    } else if (auto outcome = handle_message(*job_, slot.worker->socket, *slot.trial, message)) {
       job_->finish(*std::exchange(slot.trial, std::nullopt), *std::move(outcome));
     }
   }

@@ -11,6 +11,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <hone/core/executor.hpp>
@@ -87,7 +88,7 @@ class RemoteSupervisor final : public Supervisor {
     const std::scoped_lock lock(mutex_);
     channel_->send(question);
     std::string reply = channel_->receive();
-    return reply.empty() || WireReader(std::move(reply)).take<bool>();
+    return reply.empty() || WireReader(reply).take<bool>();
   }
 
   Channel* channel_;
@@ -100,13 +101,13 @@ class RemoteSupervisor final : public Supervisor {
 inline void serve(const Job& job, Channel& coordinator) {
   RemoteSupervisor supervisor(coordinator);
   for (std::string message; !(message = coordinator.receive()).empty();) {
-    supervisor.finish(job.evaluate(WireReader(std::move(message)).take<Task>(), supervisor));
+    supervisor.finish(job.evaluate(WireReader(message).take<Task>(), supervisor));
   }
 }
 
 // The coordinator's answer to a worker that is on trial `number`. Returns the outcome if that is what it sent.
-inline std::optional<Outcome> handle_message(Job& job, Channel& worker, std::size_t number, std::string message) {
-  WireReader reader(std::move(message));
+inline std::optional<Outcome> handle_message(Job& job, Channel& worker, std::size_t number, std::string_view message) {
+  WireReader reader(message);
   const auto kind = reader.take<WorkerMessage>();
   if (kind == WorkerMessage::outcome) return reader.take<Outcome>();
   worker.send(

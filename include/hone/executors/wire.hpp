@@ -7,6 +7,7 @@
 #include <cstring>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -86,9 +87,10 @@ std::string to_wire(const Items&... items) {
   return std::move(writer.bytes);
 }
 
+// Reads what a WireWriter wrote. The bytes must outlive it.
 class WireReader {
  public:
-  explicit WireReader(std::string bytes) : bytes_(std::move(bytes)) {}
+  explicit WireReader(std::string_view bytes) : bytes_(bytes) {}
 
   template <class T>
   T take() {
@@ -140,7 +142,7 @@ class WireReader {
     used_ += size;
   }
 
-  std::string bytes_;
+  std::string_view bytes_;
   std::size_t used_ = 0;
 };
 

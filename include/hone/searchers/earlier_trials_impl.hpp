@@ -1,4 +1,3 @@
-// The bodies of earlier_trials.hpp.
 #pragma once
 
 #include <memory>

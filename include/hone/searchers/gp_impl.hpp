@@ -1,4 +1,3 @@
-// The bodies of gp.hpp.
 #pragma once
 
 #include <hone/searchers/common.hpp>

@@ -1,4 +1,3 @@
-// The bodies of acquisitions.hpp.
 #pragma once
 
 #include <cmath>

@@ -1,4 +1,3 @@
-// The bodies of leaders.hpp.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// The bodies of cross_validate.hpp.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,3 @@
-// The bodies of scoring.hpp.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,3 @@
-// The bodies of tuner.hpp.
 #pragma once
 
 #include <algorithm>
