@@ -1,6 +1,8 @@
 # How the project's own tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 target_compile_options(hone_compiled PRIVATE ${HONE_WARNINGS} ${HONE_LIBRARY_OPTIONS})
+set(HONE_LIBRARIES_HEADER ${PROJECT_SOURCE_DIR}/cmake/libraries.hpp)
+target_precompile_headers(hone_compiled PRIVATE ${HONE_LIBRARIES_HEADER})
 hone_find_optional_components(xgboost mpi)
 find_package(dlib QUIET)
 
@@ -11,6 +13,14 @@ macro(hone_require name debian_package)
                         "${debian_package}. To do without them, pass -DHONE_BUILD_TESTS=OFF -DHONE_BUILD_EXAMPLES=OFF.")
   endif()
 endmacro()
+
+# A target that only precompiles other libraries' headers, and any further ones, for programs with the same flags.
+function(hone_precompiled_headers target)
+  file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+  target_link_libraries(${target} PRIVATE hone::hone)
+  target_precompile_headers(${target} PRIVATE ${HONE_LIBRARIES_HEADER} ${ARGN})
+endfunction()
 
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
 # The caller may list `unusable_libraries`, which count as missing.

@@ -6,6 +6,9 @@ dlib_packages=(libdlib-dev libjpeg-dev libblas-dev liblapack-dev)
 test_packages=(libopenmpi-dev openmpi-bin catch2 libsvm-dev libboost-dev locales git pkgconf "${dlib_packages[@]}")
 system_includes=(-isystem /usr/include/eigen3 -isystem "/usr/lib/$(uname -m)-linux-gnu/openmpi/include" -DOMPI_SKIP_MPICXX)
 
+# The compilers spend much of their time in page faults, which huge pages save.
+use_huge_pages() { export GLIBC_TUNABLES=glibc.malloc.hugetlb=1; }
+
 # Installs those of the Debian packages that are missing. Elsewhere, CMake names what it cannot find.
 install_packages() {
   command -v apt-get >/dev/null || return 0

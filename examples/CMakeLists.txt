@@ -14,7 +14,14 @@ if(TARGET dlib::dlib)
 endif()
 
 # One is header-only, as in a project that has not opted in to hone::compiled.
-hone_program_per_file(example plain_function)
+hone_program_per_file(example acquisitions)
+
+hone_precompiled_headers(example_headers)
+foreach(name IN LISTS example_names)
+  if(NOT name STREQUAL dlib_model)  # dlib adds flags of its own
+    target_precompile_headers(example_${name} REUSE_FROM example_headers)
+  endif()
+endforeach()
 
 # Each example is a test: what it prints must match the pattern of its name in tests/examples.
 if(HONE_BUILD_TESTS)

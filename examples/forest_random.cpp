@@ -1,10 +1,7 @@
 // Random search of a forest on digits, as with scikit-learn's RandomizedSearchCV.
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
-#include <hone/models.hpp>
-#include <hone/validation.hpp>
 
 int main() {
   using Forest = hone::RandomForestClassifier;

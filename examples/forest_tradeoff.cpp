@@ -4,10 +4,7 @@
 
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
-#include <hone/models.hpp>
-#include <hone/validation.hpp>
 
 int main() {
   using Forest = hone::RandomForestClassifier;

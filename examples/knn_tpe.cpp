@@ -4,10 +4,7 @@
 #include <Eigen/Core>
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
-#include <hone/models.hpp>
-#include <hone/validation.hpp>
 
 int main() {
   const hone::Dataset iris = hone::read_csv(HONE_DATA_DIR "/iris.csv", {.target = "species"});

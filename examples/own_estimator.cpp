@@ -3,9 +3,7 @@
 #include <Eigen/Core>
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
-#include <hone/validation.hpp>
 
 // The settings are public fields, and a const fit returns something with predict.
 struct RidgeRegression {

@@ -3,7 +3,6 @@
 
 #include <fmt/format.h>
 
-#include <hone/core/mutation.hpp>
 #include <hone/hone.hpp>
 
 // Changes one parameter of the best trial so far, and now and then looks somewhere else.

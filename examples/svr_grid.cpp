@@ -2,10 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
-#include <hone/models.hpp>
-#include <hone/validation.hpp>
 
 int main() {
   const hone::Dataset iris = hone::read_csv(HONE_DATA_DIR "/iris.csv", {.target = "species"});

@@ -6,10 +6,8 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <hone/data.hpp>
 #include <hone/hone.hpp>
 #include <hone/models/xgboost.hpp>
-#include <hone/validation.hpp>
 
 namespace {
 

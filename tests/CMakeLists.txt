@@ -12,7 +12,11 @@ target_compile_definitions(test_main PUBLIC HONE_TESTS_DIR="${CMAKE_CURRENT_SOUR
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC Catch2::Catch2 Boost::headers ${HONE_LIBSVM})
 
-# A folder's tests compile as one unit, so that Eigen and Catch2 are parsed once for all of them.
+hone_precompiled_headers(test_headers support/catch.hpp)
+target_link_libraries(test_headers PRIVATE test_main)
+target_compile_options(test_headers PRIVATE -O0)
+
+# A folder's tests compile as one unit, so that hone's headers are parsed once for all of them.
 file(GLOB areas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *)
 foreach(area IN LISTS areas)
   file(GLOB sources CONFIGURE_DEPENDS ${area}/*_test.cpp)
@@ -22,6 +26,7 @@ foreach(area IN LISTS areas)
     target_link_libraries(test_${area} PRIVATE test_main)
     # The work is done in hone::compiled, which is optimised.
     target_compile_options(test_${area} PRIVATE -O0)
+    target_precompile_headers(test_${area} REUSE_FROM test_headers)
     add_test(NAME ${area} COMMAND test_${area})
   endif()
   # Tests that are whole programs or scripts bring their own rules.

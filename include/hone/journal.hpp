@@ -8,6 +8,7 @@
 #include <hone/space/params.hpp>
 #include <hone/study/import.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/platform.hpp>
 
 #if HONE_POSIX

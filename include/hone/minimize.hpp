@@ -5,6 +5,7 @@
 #include <hone/searchers/auto.hpp>
 #include <hone/space.hpp>
 #include <hone/study/study.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -1,6 +1,7 @@
-// Every searcher.
+// Every searcher, and the parts for writing one of your own.
 #pragma once
 
+#include <hone/core/mutation.hpp>
 #include <hone/searchers/adaptive_tpe.hpp>
 #include <hone/searchers/anneal.hpp>
 #include <hone/searchers/auto.hpp>
@@ -14,3 +15,4 @@
 #include <hone/searchers/smac.hpp>
 #include <hone/searchers/sobol.hpp>
 #include <hone/searchers/tpe.hpp>
+#include <hone/surrogates/leaders.hpp>

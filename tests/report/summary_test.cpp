@@ -1,4 +1,5 @@
 #include <cmath>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -140,8 +141,8 @@ TEST_CASE("failures are grouped by message, whatever numbers those hold") {
 TEST_CASE("the summary says where the time went") {
   hone::History history(hone::Problem{.schema = unit_cube(1).schema()});
   hone::Outcome outcome{.state = hone::TrialState::complete, .values = {1}, .duration = hone::Seconds(8)};
-  outcome.extras.set("fit_seconds", std::vector{2.0, 4.0});
-  outcome.extras.set("score_seconds", std::vector{0.5, 0.5});
+  outcome.validation =
+      std::make_shared<const hone::Validation>(hone::Validation{.fit_seconds = {2, 4}, .score_seconds = {0.5, 0.5}});
   for (const int worker : {0, 1})
     history.finish(history.start({hone::Coordinate::at_real(worker)}, worker, hone::Seconds(2)).number, outcome);
   CHECK_THAT(hone::summary(hone::Results(history)),

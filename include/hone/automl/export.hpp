@@ -6,6 +6,7 @@
 
 #include <hone/automl/result.hpp>
 #include <hone/export/program.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

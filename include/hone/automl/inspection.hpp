@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/estimator/estimator.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -5,6 +5,7 @@
 #include <ostream>
 
 #include <hone/data/dataset.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

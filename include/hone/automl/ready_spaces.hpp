@@ -5,6 +5,7 @@
 
 #include <hone/models.hpp>
 #include <hone/space.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

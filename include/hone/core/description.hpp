@@ -5,6 +5,7 @@
 #include <typeinfo>
 
 #include <hone/schema/schema.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include <hone/schema/value.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {

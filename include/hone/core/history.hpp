@@ -14,6 +14,7 @@
 #include <hone/core/standing.hpp>
 #include <hone/core/stop_token.hpp>
 #include <hone/schema/point.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

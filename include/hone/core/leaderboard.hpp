@@ -9,6 +9,7 @@
 #include <hone/core/problem.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/standing.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

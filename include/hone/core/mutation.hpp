@@ -8,6 +8,7 @@
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/random.hpp>
 
 namespace hone {

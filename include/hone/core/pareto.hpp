@@ -8,6 +8,7 @@
 
 #include <hone/core/history.hpp>
 #include <hone/core/record.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

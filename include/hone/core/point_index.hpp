@@ -6,6 +6,7 @@
 
 #include <hone/core/record.hpp>
 #include <hone/schema/point.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

@@ -19,6 +19,7 @@
 #include <vector>
 
 #include <hone/core/record.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone {

@@ -11,6 +11,7 @@
 
 #include <hone/core/record.hpp>
 #include <hone/schema/point.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>

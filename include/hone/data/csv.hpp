@@ -6,6 +6,7 @@
 
 #include <hone/data/csv_options.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

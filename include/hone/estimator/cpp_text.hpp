@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <hone/estimator/fields.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>
 
 namespace hone {

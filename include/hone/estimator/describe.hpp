@@ -14,6 +14,7 @@
 
 #include <hone/core/description.hpp>
 #include <hone/estimator/fields.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>
 
 namespace hone::detail {

@@ -12,6 +12,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/data/recode.hpp>
 #include <hone/estimator/shared_work.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 

@@ -12,6 +12,8 @@
 #include <typeinfo>
 #include <utility>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // The name of a type, spelt the same by GCC and Clang with either standard library. Journals store it.

@@ -17,6 +17,8 @@
 #include <utility>
 #include <vector>
 
+#include <hone/support/config.hpp>
+
 namespace hone {
 
 namespace detail {

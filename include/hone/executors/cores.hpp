@@ -8,6 +8,8 @@
 #include <sched.h>
 #endif
 
+#include <hone/support/config.hpp>
+
 namespace hone {
 namespace detail {
 

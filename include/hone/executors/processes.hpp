@@ -4,6 +4,7 @@
 #include <optional>
 
 #include <hone/core/executor.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

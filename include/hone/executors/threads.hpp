@@ -3,6 +3,7 @@
 
 #include <hone/core/executor.hpp>
 #include <hone/executors/cores.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -5,6 +5,7 @@
 
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/models.hpp>
+#include <hone/support/config.hpp>
 #include <hone/surrogates/gp_regressor.hpp>
 
 namespace hone {

@@ -7,6 +7,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/export/model_source.hpp>
 #include <hone/pipeline/any_estimator.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

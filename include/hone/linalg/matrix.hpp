@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 

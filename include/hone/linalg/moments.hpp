@@ -4,6 +4,7 @@
 #include <vector>
 
 #include <hone/linalg/matrix.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 

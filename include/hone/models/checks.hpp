@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone::detail {

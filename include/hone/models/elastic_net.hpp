@@ -3,6 +3,7 @@
 
 #include <hone/estimator/estimator.hpp>
 #include <hone/models/linear_model.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

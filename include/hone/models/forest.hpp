@@ -13,6 +13,7 @@
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_builder.hpp>
 #include <hone/models/tree_rules.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

@@ -11,6 +11,7 @@
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
 #include <hone/models/averaging_model.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

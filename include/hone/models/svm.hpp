@@ -11,6 +11,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/models/svm_settings.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

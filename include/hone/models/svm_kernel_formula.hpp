@@ -5,6 +5,7 @@
 #include <span>
 
 #include <hone/models/svm_settings.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone::detail {

@@ -7,6 +7,7 @@
 #include <hone/estimator/shared_work.hpp>
 #include <hone/models/tree.hpp>
 #include <hone/models/tree_rules.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/random.hpp>
 

@@ -9,6 +9,7 @@
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/held.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

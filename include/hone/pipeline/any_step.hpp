@@ -12,6 +12,7 @@
 #include <hone/estimator/estimator.hpp>
 #include <hone/pipeline/held.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <hone/data/dataset.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/data/dataset.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -8,6 +8,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

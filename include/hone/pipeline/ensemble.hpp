@@ -8,6 +8,7 @@
 
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/any_estimator.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -8,6 +8,7 @@
 
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/estimator/describe.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone::detail {

@@ -12,6 +12,7 @@
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/compose.hpp>
 #include <hone/pipeline/prefix.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

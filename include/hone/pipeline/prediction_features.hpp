@@ -6,6 +6,7 @@
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

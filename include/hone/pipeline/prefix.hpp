@@ -9,6 +9,7 @@
 #include <hone/estimator/shared_work.hpp>
 #include <hone/pipeline/any_step.hpp>
 #include <hone/pipeline/compose.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

@@ -7,6 +7,7 @@
 
 #include <hone/estimator/cpp_text.hpp>
 #include <hone/pipeline/transformer.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -12,6 +12,7 @@
 #include <hone/pipeline/compose.hpp>
 #include <hone/pipeline/pipeline.hpp>
 #include <hone/space.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

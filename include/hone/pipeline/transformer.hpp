@@ -7,6 +7,7 @@
 #include <hone/data/dataset.hpp>
 #include <hone/pipeline/columns.hpp>
 #include <hone/pipeline/held.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
 namespace hone {

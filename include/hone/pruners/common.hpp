@@ -13,6 +13,7 @@
 #include <hone/core/curve.hpp>
 #include <hone/core/history.hpp>
 #include <hone/core/pruner.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hone/pruners/successive_halving.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

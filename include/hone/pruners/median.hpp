@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/pruners/common.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -3,6 +3,7 @@
 
 #include <hone/core/pruner.hpp>
 #include <hone/pruners/common.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -5,6 +5,7 @@
 #include <deque>
 
 #include <hone/pruners/common.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

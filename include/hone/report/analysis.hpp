@@ -8,6 +8,7 @@
 
 #include <hone/report/importance.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

@@ -12,6 +12,7 @@
 #include <fmt/ranges.h>
 
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>
 
 namespace hone::detail {

@@ -8,6 +8,7 @@
 #include <fmt/ranges.h>
 
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

@@ -5,6 +5,7 @@
 
 #include <hone/schema/schema.hpp>
 #include <hone/schema/value.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/text.hpp>
 
 namespace hone::detail {

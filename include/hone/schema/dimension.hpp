@@ -16,6 +16,7 @@
 #include <hone/schema/prior.hpp>
 #include <hone/schema/range.hpp>
 #include <hone/schema/value.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/numeric.hpp>
 #include <hone/support/random.hpp>
 

@@ -7,6 +7,7 @@
 
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

@@ -8,6 +8,7 @@
 
 #include <hone/schema/prior.hpp>
 #include <hone/schema/value.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -14,6 +14,7 @@
 #include <hone/schema/dimension.hpp>
 #include <hone/schema/point.hpp>
 #include <hone/schema/value.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/random.hpp>
 
 namespace hone {

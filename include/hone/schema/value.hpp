@@ -12,6 +12,7 @@
 #include <type_traits>
 #include <utility>
 
+#include <hone/support/config.hpp>
 #include <hone/support/fmt.hpp>
 #include <hone/support/numeric.hpp>
 

@@ -12,6 +12,7 @@
 #include <hone/schema/range.hpp>
 #include <hone/schema/value.hpp>
 #include <hone/space/codec.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 namespace detail {

@@ -17,6 +17,7 @@
 #include <hone/space/field.hpp>
 #include <hone/space/label.hpp>
 #include <hone/space/params.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone {

@@ -15,6 +15,7 @@
 #include <hone/schema/point.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/codec.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/fmt.hpp>
 

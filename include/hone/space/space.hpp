@@ -17,6 +17,7 @@
 #include <hone/space/index_vector.hpp>
 #include <hone/space/param.hpp>
 #include <hone/space/params.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/random.hpp>
 

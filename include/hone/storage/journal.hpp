@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <hone/core/journal.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

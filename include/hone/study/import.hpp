@@ -9,6 +9,7 @@
 #include <hone/space/space.hpp>
 #include <hone/study/starting_point.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -12,6 +12,7 @@
 #include <hone/space/label.hpp>
 #include <hone/space/params.hpp>
 #include <hone/study/objective.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

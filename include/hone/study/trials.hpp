@@ -12,6 +12,7 @@
 #include <hone/core/pareto.hpp>
 #include <hone/core/record.hpp>
 #include <hone/core/stop_reason.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

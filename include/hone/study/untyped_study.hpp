@@ -12,6 +12,7 @@
 #include <hone/core/trial_context.hpp>
 #include <hone/study/options.hpp>
 #include <hone/study/trials.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

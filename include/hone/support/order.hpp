@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // Indices of the keys, lowest first. Ties keep their order, with every standard library.

@@ -3,6 +3,8 @@
 
 #include <functional>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // Each of `count` threads, the caller's among them, calls `step(thread)` until that returns false or one throws.

@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // Sobol's low-discrepancy points, in any number of dimensions and in any order.

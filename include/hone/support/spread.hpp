@@ -4,6 +4,8 @@
 #include <cmath>
 #include <span>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // The mean of some values, and their population standard deviation.

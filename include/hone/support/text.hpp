@@ -6,6 +6,8 @@
 #include <span>
 #include <string>
 
+#include <hone/support/config.hpp>
+
 namespace hone::detail {
 
 // Control characters would break the row, or steer the terminal.

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include <hone/core/description.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <hone/core/history.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

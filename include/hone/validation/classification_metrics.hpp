@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include <hone/schema/schema.hpp>
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 #include <hone/validation/regression_metrics.hpp>

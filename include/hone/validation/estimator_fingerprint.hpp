@@ -11,6 +11,7 @@
 #include <hone/estimator/describe.hpp>
 #include <hone/schema/schema.hpp>
 #include <hone/space/space.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone::detail {
 

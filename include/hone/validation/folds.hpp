@@ -11,6 +11,7 @@
 
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/support/config.hpp>
 
 namespace hone {
 

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string_view>
 
+#include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/validation/metric.hpp>
 

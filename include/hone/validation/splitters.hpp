@@ -6,6 +6,7 @@
 #include <optional>
 
 #include <hone/data/partition.hpp>
+#include <hone/support/config.hpp>
 #include <hone/validation/folds.hpp>
 
 namespace hone {
