@@ -19,6 +19,7 @@ function(hone_precompiled_headers target)
   file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
   add_library(${target} OBJECT EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
   target_link_libraries(${target} PRIVATE hone::hone)
+  target_compile_options(${target} PRIVATE ${HONE_WARNINGS})
   target_precompile_headers(${target} PRIVATE ${HONE_LIBRARIES_HEADER} ${ARGN})
 endfunction()
 

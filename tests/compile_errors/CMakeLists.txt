@@ -12,7 +12,8 @@ set(libraries ${CMAKE_CURRENT_BINARY_DIR}/libraries.hpp)
 configure_file(${HONE_LIBRARIES_HEADER} ${libraries} COPYONLY)
 add_test(NAME mistakes_headers COMMAND ${compile} -w -x c++-header ${libraries} -o ${libraries}.gch COMMAND_EXPAND_LISTS)
 set_tests_properties(mistakes_headers PROPERTIES LABELS build FIXTURES_SETUP precompiled)
-list(APPEND compile -fsyntax-only -include ${libraries})
+# The precompiled header loses the pragma by which Eigen silences a warning.
+list(APPEND compile -fsyntax-only -Wno-ignored-attributes -include ${libraries})
 
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
