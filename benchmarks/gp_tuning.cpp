@@ -135,6 +135,7 @@ std::vector<Task> tasks_of(const Names& problems, std::uint64_t first_seed, std:
 
 std::vector<double> log_regrets(const std::vector<Task>& tasks, const GpTuning& tuning) {
   std::vector<double> each;
+  each.reserve(tasks.size());
   for (const Task& task : tasks) each.push_back(task.log_regret(tuning));
   return each;
 }

@@ -3,7 +3,7 @@
 
 #include <hone/support/sobol_sequence.hpp>
 
-#ifndef HONE_COMPILED
+#if !defined(HONE_COMPILED) && !defined(__clang_analyzer__)  // the linter reads all code as header-only
 #error "The route has not defined HONE_COMPILED."
 #endif
 

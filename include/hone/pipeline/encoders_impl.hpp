@@ -23,6 +23,7 @@ inline Vocabulary frequent_categories(const Dataset& data, Eigen::Index column, 
   std::sort(counts.begin(), counts.end());
   counts.resize(std::min(counts.size(), to_size(max_categories)));
   std::vector<double> values;
+  values.reserve(counts.size());
   for (const auto& [rows, value] : counts) values.push_back(value);
   std::sort(values.begin(), values.end());
   return {std::move(values)};

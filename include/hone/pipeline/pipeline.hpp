@@ -53,6 +53,7 @@ struct LastStep {
                 "hone::Pipeline: the last step must be an estimator, or a std::variant of them. Transformers alone "
                 "make a hone::Chain.");
   static constexpr TaskKind task = task_of<E>;
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): it is given a member of the pipeline
   static const E& chosen(const E& estimator) { return estimator; }
 };
 

@@ -38,6 +38,7 @@ inline Scaling fit_scaling(const Dataset& data, std::pair<double, double> (*meas
 
 inline std::vector<bool> categorical_flags(const Dataset& data) {
   std::vector<bool> flags;
+  flags.reserve(to_size(data.x.cols()));
   for (Eigen::Index column = 0; column < data.x.cols(); ++column) flags.push_back(is_categorical(data, column));
   return flags;
 }

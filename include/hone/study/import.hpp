@@ -34,7 +34,7 @@ Imported import_into(const Schema& schema, const std::function<bool(const Point&
 // `assumed` has the values that new parameters had in those trials, and that dropped parameters have from now on.
 template <Domain D>
 Imported import_trials(const Results& earlier, const D& domain, const NamedValues& assumed = {}) {
-  const Space<ValueOf<D>> space(domain);
+  const Space<ValueOf<D>> space(domain);  // NOLINT(performance-unnecessary-copy-initialization): D may be a Space
   return detail::import_into(space.schema(), [&](const Point& point) { return space.allows(point); }, earlier, assumed);
 }
 

@@ -89,7 +89,7 @@ decltype(auto) pick_last([[maybe_unused]] const First& first, [[maybe_unused]] c
 // The argument, or a `Default` in place of one that is omitted.
 template <class Default, class Argument>
 const Argument& or_default(const Argument& argument) {
-  return argument;
+  return argument;  // NOLINT(bugprone-return-const-ref-from-parameter): it lives as long as the call of tune
 }
 
 template <class Default>
