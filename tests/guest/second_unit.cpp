@@ -1,1 +1,0 @@
-#include <hone/hone.hpp>
