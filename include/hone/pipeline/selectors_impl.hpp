@@ -19,7 +19,8 @@ namespace hone {
 HONE_INLINE Eigen::MatrixXd Selection::transform(const Eigen::MatrixXd& x) const {
   detail::check_width("selector", x, inputs);
   Eigen::MatrixXd chosen = detail::uninitialised(x.rows(), std::ssize(kept));
-  for (Eigen::Index place = 0; const Eigen::Index column : kept) chosen.col(place++) = x.col(column);
+  for (double* next = chosen.data(); const Eigen::Index column : kept)
+    next = std::copy_n(x.data() + column * x.rows(), x.rows(), next);
   return chosen;
 }
 
