@@ -141,7 +141,8 @@ class Conformance {
 
   void failures() const {
     const Objective not_finite = [](const Params& p) {
-      return x_of(p) == 0 ? not_a_number : x_of(p) < 3 ? huge * (6 - 4 * x_of(p)) : x_of(p);
+      const volatile double largest = huge;  // or -ffast-math sees the overflow coming, and assumes it away
+      return x_of(p) == 0 ? not_a_number : x_of(p) < 3 ? largest * (6 - 4 * x_of(p)) : x_of(p);
     };
     for (const auto& [direction, best] : {std::pair{Direction::minimize, 3}, {Direction::maximize, 9}}) {
       const Options options{.direction = direction, .max_trials = 10, .start = {0}};

@@ -4,7 +4,10 @@
 #include <sstream>
 #include <string>
 
-#include <hone/hone.hpp>
+#include <hone/minimize.hpp>
+#include <hone/report/csv.hpp>
+#include <hone/report/format.hpp>
+#include <hone/searchers/grid.hpp>
 
 #include "support/searchers.hpp"
 
@@ -16,6 +19,15 @@ TEST_CASE("under -ffast-math, NaN and infinity still fail their trials") {
   };
   const auto trials = search(objective, hone::Space{hone::param("x", hone::Int{0, 3})}, hone::Grid{});
   CHECK((trials.count(hone::TrialState::failed) == 2 && trials.best().value == 2));
+}
+
+TEST_CASE("under -ffast-math, a path that returns hone's NaN is kept") {
+  const auto objective = [](const hone::Params& p) {
+    if (p.get<int>("x") == 0) return hone::not_a_number;
+    return 1.0 * p.get<int>("x");
+  };
+  const auto trials = search(objective, hone::Space{hone::param("x", hone::Int{0, 3})}, hone::Grid{});
+  CHECK((trials.count(hone::TrialState::failed) == 1 && trials.best().value == 1));
 }
 
 TEST_CASE("under -ffast-math, values stay inside their bounds and the default searcher works") {

@@ -10,7 +10,12 @@
 
 namespace hone {
 
+#if defined(__clang__) && defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+// Under -ffast-math, Clang deletes any path that returns a constant NaN. It cannot see the value of a variable.
+inline double not_a_number = std::numeric_limits<double>::quiet_NaN();
+#else
 inline constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+#endif
 
 namespace detail {
 
