@@ -3,6 +3,7 @@
 #include <hone/pipeline/category_statistics_impl.hpp>
 #include <hone/pipeline/columns_impl.hpp>
 #include <hone/pipeline/compose_impl.hpp>
+#include <hone/pipeline/date_features_impl.hpp>
 #include <hone/pipeline/encoders_impl.hpp>
 #include <hone/pipeline/ensemble_impl.hpp>
 #include <hone/pipeline/held_impl.hpp>

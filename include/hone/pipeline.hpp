@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hone/pipeline/compose.hpp>
+#include <hone/pipeline/date_features.hpp>
 #include <hone/pipeline/encoders.hpp>
 #include <hone/pipeline/ensemble.hpp>
 #include <hone/pipeline/imputer.hpp>

@@ -172,7 +172,7 @@ TEST_CASE("a second file is read like the first") {
   CHECK(spelt(second) == "a=5.5,6,7 b=q,?,7 ->y=yes,maybe,no");
   CHECK((second.x(0, 1) == first.x(1, 1) && second.y[0] == first.y[1] && second.columns == first.columns));
   CHECK(spelt(hone::parse_csv_like(first, "b,a\nr,1\n")) == "a=1 b=r");
-  CHECK(spelt(hone::parse_csv_like(first, "b,a\n\xEF\xBD\x92,1\nR,2\n")) == "a=1,2 b=r,?");  // a full-width r
+  CHECK(spelt(hone::parse_csv_like(first, "b,a\n\xEF\xBD\x92,1\nR,2\nR.,3\n")) == "a=1,2,3 b=r,r,?");  // a full-width r
   CHECK(spelt(hone::parse_csv_like(first, "a,b,y\n1,r,\n")) == "a=1 b=r");
   CHECK(hone::parse_csv_like(first, "b,a\nr,1\n").class_names == first.class_names);
   CHECK_THROWS_WITH(hone::parse_csv_like(first, "a,y\n1,no\n"), mentions("no column named 'b'"));

@@ -22,6 +22,9 @@ namespace detail {
 // Constant columns and identifiers, with a warning for each.
 Rows useless_columns(const Dataset& data, std::vector<std::string>& warnings);
 
+// Shuffled folds test a model on the period that it has seen, which says little about a later one.
+void warn_of_dates(const Dataset& data, std::vector<std::string>& warnings);
+
 }  // namespace detail
 }  // namespace hone
 

@@ -70,5 +70,13 @@ HONE_INLINE Rows useless_columns(const Dataset& data, std::vector<std::string>& 
   return useless;
 }
 
+HONE_INLINE void warn_of_dates(const Dataset& data, std::vector<std::string>& warnings) {
+  const auto dates = std::ranges::find_if(data.columns, &ColumnInfo::is_date);
+  if (dates == data.columns.end()) return;
+  warnings.push_back(fmt::format(
+      "column '{}' holds dates. The estimate is for rows from the same period, and later rows may fare worse",
+      dates->name));
+}
+
 }  // namespace detail
 }  // namespace hone

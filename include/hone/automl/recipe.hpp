@@ -68,6 +68,7 @@ class PipelineSpace {
         families_(built_in_families(task)),
         depth_(depth),
         has_categories_(std::ranges::any_of(data.columns, &ColumnInfo::is_categorical)),
+        has_dates_(std::ranges::any_of(data.columns, &ColumnInfo::is_date)),
         has_missing_(std::any_of(data.x.data(), data.x.data() + data.x.size(), is_nan)) {
     for (std::ptrdiff_t place = 1; const FamilyMaker& make : more_models)
       families_.insert(families_.begin() + place++, make(task));
@@ -114,7 +115,10 @@ class PipelineSpace {
 
   // There is always an imputer, as new data may have gaps where this has none.
   AnyPipeline pipeline(const Recipe& recipe) const {
-    StepList steps{on_numbers(Imputer{.strategy = recipe.imputation, .indicators = true})};
+    StepList steps;
+    const Inputs inputs = std::ranges::find(families_, recipe.family, &ModelFamily::name)->inputs;
+    if (has_dates_) steps.emplace_back(DateFeatures{.cyclic = inputs == Inputs::scaled});
+    steps.push_back(on_numbers(Imputer{.strategy = recipe.imputation, .indicators = true}));
     if (recipe.scaler != "none") steps.push_back(on_numbers(scaler_named(recipe.scaler)));
     const bool keeps_codes = has_categories_ && !recipe.one_hot;
     if (has_categories_ && recipe.one_hot) steps.emplace_back(OneHotEncoder{.min_count = 2, .max_categories = 30});
@@ -153,6 +157,7 @@ class PipelineSpace {
   std::vector<ModelFamily> families_;
   int depth_;
   bool has_categories_;
+  bool has_dates_;
   bool has_missing_;
 };
 

@@ -47,6 +47,7 @@ class TimedSearch {
                             given.columns.empty() ? Columns{} : selection_.columns(given.columns))),
         evaluator_(data_, task_, budget_ * workers_, options.seed.value) {
     warnings_.insert(warnings_.end(), evaluator_.warnings().begin(), evaluator_.warnings().end());
+    warn_of_dates(data_, warnings_);
   }
 
   // `layout` is the first row of the data as it was given.

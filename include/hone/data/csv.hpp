@@ -21,6 +21,12 @@ Dataset read_csv_like(const Dataset& first, const std::filesystem::path& path, c
 Dataset parse_csv(std::string_view text, const CsvOptions& options = {});
 Dataset parse_csv_like(const Dataset& first, std::string_view text, const CsvOptions& options = {});
 
+namespace detail {
+
+// As read_csv_like, but an unseen category gets a code after the known ones, so that it can be told from a gap.
+Dataset read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options);
+
+}  // namespace detail
 }  // namespace hone
 
 #ifndef HONE_COMPILED

@@ -47,14 +47,19 @@ inline std::string load_csv_text(const std::filesystem::path& path, const CsvOpt
 }
 
 template <class Load>
-Dataset read_csv_from(std::string_view source, Load load, const CsvOptions& options, const Dataset* like) {
+Dataset read_csv_from(std::string_view source, Load load, CsvOptions options, const Dataset* like,
+                      Unseen unseen = Unseen::missing) {
   const char decimal = options.decimal.value_or('.');
   require(decimal == '.' || decimal == ',', "decimal is '{}', but must be '.' or ','", decimal);
   require(std::string_view("\"\r\n").find(options.delimiter.value_or(',')) == std::string_view::npos,
           "delimiter cannot be a quote or a line break");
-  require(like == nullptr || !like->columns.empty(), "the data set to read a file like has no column names");
+  const bool has_names = like != nullptr && !like->columns.empty();
+  require(like == nullptr || has_names || unseen == Unseen::kept,
+          "the data set to read a file like has no column names");
+  if (has_names && !options.missing && !like->columns.front().missing.empty())
+    options.missing = like->columns.front().missing;
   try {
-    return CsvReader(read_records(load(), options.delimiter, options.skip_lines), options, like).read();
+    return CsvReader(read_records(load(), options.delimiter, options.skip_lines), options, like, unseen).read();
   } catch (const Error& error) {
     fail("{}: {}", source, error.what());
   }
@@ -68,8 +73,14 @@ inline Dataset read_csv_text(std::string_view text, const CsvOptions& options, c
   return read_csv_from("CSV text", load, options, like);
 }
 
-inline Dataset read_csv_file(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like) {
-  return read_csv_from(path.string(), [&] { return load_csv_text(path, options); }, options, like);
+inline Dataset read_csv_file(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like,
+                             Unseen unseen = Unseen::missing) {
+  return read_csv_from(path.string(), [&] { return load_csv_text(path, options); }, options, like, unseen);
+}
+
+HONE_INLINE Dataset read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path,
+                                         const CsvOptions& options) {
+  return read_csv_file(path, options, &first, Unseen::kept);
 }
 
 }  // namespace detail

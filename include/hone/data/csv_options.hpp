@@ -19,13 +19,13 @@ struct ColumnKey {
   std::optional<int> position{};
 };
 
-// The delimiter, decimal mark and header are detected from the file unless they are set.
+// The delimiter, decimal mark, header and order of dates are detected from the file unless they are set.
 struct CsvOptions {
   std::optional<ColumnKey> target{};
   std::optional<ColumnKey> weights{};
   std::optional<ColumnKey> groups{};
   std::vector<ColumnKey> drop{};
-  std::vector<ColumnKey> categorical{};  // columns to read as text, even where they hold numbers
+  std::vector<ColumnKey> categorical{};  // columns to read as text, even where they hold numbers or dates
   std::optional<char> delimiter{};
   std::optional<char> decimal{};
   std::optional<bool> header{};
@@ -33,6 +33,7 @@ struct CsvOptions {
   std::optional<std::vector<std::string>> missing{};  // replaces the usual spellings; a blank is always missing
   bool skip_unlabelled = false;                       // leaves out rows with no target, which are otherwise an error
   std::size_t max_bytes = std::size_t{2} << 30;
+  std::optional<bool> day_first{};  // whether 03/04/2020 is in April
 };
 
 }  // namespace hone

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,7 +22,10 @@ using Rows = std::vector<Eigen::Index>;
 
 struct ColumnInfo {
   std::string name{};
-  std::vector<std::string> levels{};  // what the codes 0, 1, 2... stand for; empty for a column of numbers
+  std::vector<std::string> levels{};   // what the codes 0, 1, 2... stand for; empty for a column of numbers
+  bool is_date = false;                // its numbers are seconds since 1970 began, in UTC
+  std::optional<bool> day_first{};     // how 03/04/2020 is read in this column, if that is known
+  std::vector<std::string> missing{};  // the user's own spellings of a missing cell; empty for the usual ones
 
   bool is_categorical() const { return !levels.empty(); }
 

@@ -75,6 +75,32 @@ inline std::string loose_class_name(const std::string& text) {
   return loose_name(name);
 }
 
+// The small letter for a capital of Latin, Greek or Cyrillic, by its code point. Any other stays as it is.
+constexpr int small_letter(int code) {
+  const auto within = [&](int low, int high) { return code >= low && code <= high; };
+  if (within('A', 'Z') || (within(0xC0, 0xDE) && code != 0xD7) || within(0x391, 0x3AB) || within(0x410, 0x42F))
+    return code + 0x20;
+  if (within(0x400, 0x40F)) return code + 0x50;
+  if (within(0x100, 0x12F) || within(0x132, 0x137) || within(0x14A, 0x177)) return code | 1;  // in pairs
+  if (within(0x139, 0x148) || within(0x179, 0x17E)) return code + (code & 1);
+  return code == 0x3C2 ? 0x3C3 : code;  // the two small sigmas have one capital
+}
+
+// Ignores case, and the lookalikes of plain_letters. Unlike a class, a category may differ by a period or underscore.
+inline std::string loose_category(const std::string& text) {
+  std::string name = plain_letters(text);
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if ((name[i] & 0x80) == 0) {
+      name[i] = static_cast<char>(small_letter(name[i]));
+    } else if ((name[i] & 0xE0) == 0xC0 && (name[i + 1] & 0xC0) == 0x80) {  // two bytes of UTF-8
+      const int code = small_letter((name[i] & 0x1F) << 6 | (name[i + 1] & 0x3F));
+      name[i] = static_cast<char>(0xC0 | code >> 6);
+      name[++i] = static_cast<char>(0x80 | (code & 0x3F));
+    }
+  }
+  return name;
+}
+
 // Finds a name among many in constant time: as it is spelt, or else by its loose form.
 class NameIndex {
  public:
@@ -94,11 +120,15 @@ class NameIndex {
 
   std::optional<Match> find(std::string_view name) const {
     if (const auto found = exact_.find(name); found != exact_.end()) return found->second;
-    if (loose_.empty()) {  // seldom needed, so built on first use
-      for (std::size_t place = 0; place < names_.size(); ++place) enter(loose_, loose_form_(names_[place]), place);
-    }
+    index_loose_forms();
     const auto found = loose_.find(loose_form_(std::string(name)));
     return found == loose_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  // They are seldom needed, so `find` does this on first use. Once it is done, several threads may call `find`.
+  void index_loose_forms() const {
+    if (!loose_.empty()) return;
+    for (std::size_t place = 0; place < names_.size(); ++place) enter(loose_, loose_form_(names_[place]), place);
   }
 
   // Empty if no name matches, or more than one.

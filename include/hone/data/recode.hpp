@@ -2,6 +2,7 @@
 #pragma once
 
 #include <concepts>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,8 +19,8 @@ void recode_classes(const std::vector<std::string>& known, Dataset& data);
 // Data that describes no columns is taken to be in the right codes already.
 bool has_columns_of(const Dataset& first, const Dataset& data);
 
-// The `x` of recode_like(first, data).
-Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data);
+// The `x` of recode_like(first, data). Adds each column's cells with unseen categories to `unseen`, if that is given.
+Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data, std::span<Eigen::Index> unseen = {});
 
 bool describes_target(const Dataset& data);
 

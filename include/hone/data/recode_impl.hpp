@@ -5,6 +5,7 @@
 #include <iterator>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <unordered_set>
 #include <utility>
 
@@ -39,12 +40,16 @@ HONE_INLINE void recode_classes(const std::vector<std::string>& known, Dataset& 
   data.class_names = std::move(names);
 }
 
+inline std::string_view contents_of(const ColumnInfo& column) {
+  return column.is_categorical() ? "categories" : column.is_date ? "dates" : "numbers";
+}
+
 inline void recode_cells(std::span<double> cells, const ColumnInfo& from, const ColumnInfo& to) {
-  if (from.levels == to.levels || std::ranges::all_of(cells, is_nan)) return;
-  require(from.is_categorical() == to.is_categorical(),
+  if ((from.levels == to.levels && from.is_date == to.is_date) || std::ranges::all_of(cells, is_nan)) return;
+  require(contents_of(from) == contents_of(to),
           "column {} holds {}, but it held {} in training: read the file with read_csv_like", excerpt(from.name),
-          from.is_categorical() ? "categories" : "numbers", to.is_categorical() ? "categories" : "numbers");
-  const NameIndex known(to.levels, plain_letters);
+          contents_of(from), contents_of(to));
+  const NameIndex known(to.levels, loose_category);
   std::vector<double> codes;
   codes.reserve(from.levels.size());
   for (const std::string& level : from.levels) codes.push_back(code_in(known, level));
@@ -55,7 +60,7 @@ HONE_INLINE bool has_columns_of(const Dataset& first, const Dataset& data) {
   return first.columns.empty() || data.columns.empty() || first.columns == data.columns;
 }
 
-HONE_INLINE Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data) {
+HONE_INLINE Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data, std::span<Eigen::Index> unseen) {
   if (has_columns_of(first, data)) return data.x;
   check_described(data);
   std::vector<std::string> names;
@@ -73,7 +78,9 @@ HONE_INLINE Eigen::MatrixXd recoded_x(const Dataset& first, const Dataset& data)
     }
     const std::span cells(x.data() + to_index(i) * x.rows(), to_size(x.rows()));
     std::copy_n(data.x.data() + to_index(*source) * x.rows(), cells.size(), cells.begin());
+    if (!unseen.empty()) unseen[i] -= std::ranges::count_if(cells, is_nan);
     recode_cells(cells, data.columns[*source], wanted);
+    if (!unseen.empty()) unseen[i] += std::ranges::count_if(cells, is_nan);
   }
   return x;
 }

@@ -101,11 +101,12 @@ HONE_INLINE Eigen::MatrixXd OneHotEncoder::Model::inverse_transform(const Eigen:
 HONE_INLINE Columns OneHotEncoder::Model::columns(const Columns& input) const {
   Columns output;
   for (std::size_t column = 0; column < input.size(); ++column) {
-    const auto& [name, levels] = input[column];
     if (!vocabularies[column]) {
-      output.push_back({name});
+      output.push_back(input[column]);
       continue;
     }
+    const std::string& name = input[column].name;
+    const std::vector<std::string>& levels = input[column].levels;
     for (const double code : vocabularies[column]->values) {
       const bool named = code >= 0 && code < detail::to_double(levels.size());
       output.push_back({name + '=' + (named ? levels[detail::to_size(code)] : fmt::format("{}", code))});
@@ -131,8 +132,8 @@ HONE_INLINE Eigen::MatrixXd OrdinalEncoder::Model::inverse_transform(const Eigen
 }
 
 HONE_INLINE Columns OrdinalEncoder::Model::columns(const Columns& input) {
-  Columns output;
-  for (const ColumnInfo& column : input) output.push_back({column.name});
+  Columns output = input;
+  for (ColumnInfo& column : output) column.levels.clear();
   return output;
 }
 

@@ -43,6 +43,12 @@ inline std::vector<bool> categorical_flags(const Dataset& data) {
   return flags;
 }
 
+// Once its numbers have changed, a column no longer holds seconds.
+inline Columns without_dates(Columns columns) {
+  for (ColumnInfo& column : columns) column.is_date = false;
+  return columns;
+}
+
 inline bool is_flagged(const std::vector<bool>& flags, Eigen::Index column) {
   return column < std::ssize(flags) && flags[to_size(column)];
 }
@@ -104,7 +110,7 @@ HONE_INLINE Eigen::MatrixXd Scaling::inverse_transform(const Eigen::MatrixXd& x)
                              [&](const auto& cells, auto column) { return cells * scales[column] + centres[column]; });
 }
 
-HONE_INLINE Columns Scaling::columns(const Columns& input) { return input; }
+HONE_INLINE Columns Scaling::columns(const Columns& input) { return detail::without_dates(input); }
 
 HONE_INLINE StandardScaler::Model StandardScaler::fit(const Dataset& data) {
   return detail::fit_scaling(
@@ -143,7 +149,7 @@ HONE_INLINE Eigen::MatrixXd Normalizer::Model::transform(const Eigen::MatrixXd& 
                                     detail::map_columns(x, [&](const auto& cells, auto) { return cells / norms; }));
 }
 
-HONE_INLINE Columns Normalizer::Model::columns(const Columns& input) { return input; }
+HONE_INLINE Columns Normalizer::Model::columns(const Columns& input) { return detail::without_dates(input); }
 
 HONE_INLINE Normalizer::Model Normalizer::fit(const Dataset& data) const {
   return {norm, detail::categorical_flags(data)};
@@ -157,7 +163,7 @@ HONE_INLINE Eigen::MatrixXd Binarizer::Model::transform(const Eigen::MatrixXd& x
   return detail::restore_categories(categorical, x, std::move(flags));
 }
 
-HONE_INLINE Columns Binarizer::Model::columns(const Columns& input) { return input; }
+HONE_INLINE Columns Binarizer::Model::columns(const Columns& input) { return detail::without_dates(input); }
 
 HONE_INLINE Binarizer::Model Binarizer::fit(const Dataset& data) const {
   detail::check_setting(true, "Binarizer: threshold", threshold, "finite");

@@ -1,4 +1,4 @@
-// Turns the columns of a table into numbers or category codes.
+// Turns the columns of a table into numbers, category codes or dates.
 #pragma once
 
 #include <algorithm>
@@ -12,14 +12,16 @@
 #include <vector>
 
 #include <hone/data/csv/cell.hpp>
+#include <hone/data/csv/date_column.hpp>
 #include <hone/data/csv/table.hpp>
+#include <hone/data/csv_options.hpp>
 #include <hone/data/names.hpp>
 #include <hone/data/recode.hpp>
 #include <hone/support/numeric.hpp>
 
 namespace hone::detail {
 
-enum class ColumnKind { detected, numbers, categories };
+enum class ColumnKind { detected, numbers, categories, dates };
 
 // One column to read, and where to put it.
 struct CsvColumn {
@@ -30,17 +32,21 @@ struct CsvColumn {
   bool accepts_new_levels = true;     // if not, a new level is read as missing
   bool is_target = false;
   bool lenient = false;  // a cell that cannot be read as a number is missing, and no error
+  std::optional<bool> day_first{};
+
+  bool may_hold_numbers() const { return kind == ColumnKind::detected || kind == ColumnKind::numbers; }
 };
 
 class CsvColumnReader {
  public:
-  CsvColumnReader(const CsvTable& table, std::optional<char> decimal) : table_(&table), decimal_(decimal) {}
+  CsvColumnReader(const CsvTable& table, const CsvOptions& options)
+      : table_(&table), decimal_(options.decimal), day_first_(options.day_first) {}
 
   void read(std::span<CsvColumn> columns) const {
     std::vector<Survey> surveys(columns.size());
     for (std::size_t row = 0; row < table_->rows(); ++row) {  // row by row, as the text lies in memory
       for (std::size_t i = 0; i < columns.size(); ++i) {
-        if (columns[i].kind == ColumnKind::categories) continue;
+        if (!columns[i].may_hold_numbers()) continue;
         const std::string_view text = table_->cell(row, columns[i].index);
         if (!take_plain_number(text, columns[i].values[row], surveys[i]))
           survey_cell(row, text, columns[i], surveys[i]);
@@ -48,16 +54,15 @@ class CsvColumnReader {
     }
     Marks file;
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].kind != ColumnKind::categories) settle_kind(columns[i], surveys[i]);
-      if (columns[i].kind == ColumnKind::categories) continue;
+      if (columns[i].kind == ColumnKind::dates) read_dates(columns[i], CsvDateColumn(*table_, columns[i].index));
+      if (columns[i].may_hold_numbers()) settle_kind(columns[i], surveys[i]);
+      if (!columns[i].may_hold_numbers()) continue;
       file.point |= surveys[i].only_point.has_value();
       file.comma |= surveys[i].only_comma.has_value();
     }
     for (std::size_t i = 0; i < columns.size(); ++i) {
-      if (columns[i].kind == ColumnKind::categories) {
-        read_categories(columns[i]);
-        continue;
-      }
+      if (columns[i].kind == ColumnKind::categories) read_categories(columns[i]);
+      if (!columns[i].may_hold_numbers()) continue;
       try {
         finish_numbers(columns[i], surveys[i], file);
       } catch (const Error&) {
@@ -72,6 +77,7 @@ class CsvColumnReader {
   struct Survey {
     std::size_t numbers = 0;
     std::size_t words = 0;
+    bool has_word_with_digit = false;  // as every date is
     // The first row with each kind of cell.
     std::optional<std::size_t> word;
     std::optional<std::size_t> only_point;  // 1.5
@@ -108,19 +114,28 @@ class CsvColumnReader {
       if (value != other && !first) first = row;
     } else if (!table_->is_missing(text, true)) {
       if (survey.words++ == 0) survey.word = row;
+      survey.has_word_with_digit = survey.has_word_with_digit || std::ranges::any_of(text, is_digit);
     }
   }
 
-  // Decides whether a column with words is categorical. One of numbers stays `detected`: they may be identifiers.
+  // Decides what a column with words holds. One of numbers stays `detected`: they may be identifiers.
   void settle_kind(CsvColumn& column, const Survey& survey) const {
     if (!survey.word || column.lenient) return;
     if (column.kind == ColumnKind::numbers) table_->reject(*survey.word, column.index, "is not a finite number");
+    if (!column.is_target && survey.has_word_with_digit) {
+      if (const CsvDateColumn dates(*table_, column.index); dates.holds_dates()) return read_dates(column, dates);
+    }
     if (survey.numbers >= survey.words || is_decorated_number(table_->cell(*survey.word, column.index))) {
       table_->reject(*survey.word, column.index,
                      "is not a plain, finite number. Correct it, add it to `missing`, or list the column in "
                      "`categorical` or `drop`");
     }
     column.kind = ColumnKind::categories;
+  }
+
+  void read_dates(CsvColumn& column, const CsvDateColumn& dates) const {
+    column.kind = ColumnKind::dates;
+    column.day_first = dates.read(column.values, day_first_, column.day_first);
   }
 
   void finish_numbers(CsvColumn& column, const Survey& survey, const Marks& file) const {
@@ -198,10 +213,13 @@ class CsvColumnReader {
     for (std::size_t row = 0; row < table_->rows(); ++row) {
       const std::string_view text = table_->cell(row, column.index);
       const auto [entry, is_new] = codes.try_emplace(text, not_a_number);
-      if (is_new && column.accepts_new_levels && !table_->is_missing(text, among_numbers)) fresh.push_back(text);
-      if (is_new && !column.accepts_new_levels) {
-        if (!lookalikes) lookalikes.emplace(column.levels, plain_letters);
-        entry->second = code_in(*lookalikes, text);
+      if (is_new && !table_->is_missing(text, among_numbers)) {
+        if (column.accepts_new_levels) {
+          fresh.push_back(text);
+        } else {
+          if (!lookalikes) lookalikes.emplace(column.levels, loose_category);
+          entry->second = code_in(*lookalikes, text);
+        }
       }
       code_of_row[row] = &entry->second;
     }
@@ -213,6 +231,7 @@ class CsvColumnReader {
 
   const CsvTable* table_;
   std::optional<char> decimal_;
+  std::optional<bool> day_first_;
 };
 
 }  // namespace hone::detail

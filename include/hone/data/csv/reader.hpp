@@ -23,12 +23,16 @@
 
 namespace hone::detail {
 
+// Whether a category that an earlier data set lacks is read as missing, or gets a code after the known ones.
+enum class Unseen { missing, kept };
+
 // If `like` is not null, that data set dictates the columns and their codes.
 class CsvReader {
  public:
-  CsvReader(CsvRecords records, const CsvOptions& options, const Dataset* like)
+  CsvReader(CsvRecords records, const CsvOptions& options, const Dataset* like, Unseen unseen)
       : options_(&options),
         like_(like),
+        unseen_(unseen),
         table_(std::move(records), options, known_name(options, like)),
         target_(find_target()),
         weights_(locate(options.weights)),
@@ -52,14 +56,10 @@ class CsvReader {
     if (target_) add(target_column(), data.y);
     if (weights_) add({.index = *weights_, .kind = ColumnKind::numbers}, data.weights);
     if (groups_) add({.index = *groups_, .kind = ColumnKind::categories}, groups);
-    CsvColumnReader(table_, options_->decimal).read(columns);
+    CsvColumnReader(table_, *options_).read(columns);
 
     data.columns.reserve(feature_count);
-    for (std::size_t i = 0; i < feature_count; ++i) {
-      data.columns.push_back(like_ != nullptr
-                                 ? like_->columns[i]
-                                 : ColumnInfo{table_.name(columns[i].index), std::move(columns[i].levels)});
-    }
+    for (std::size_t i = 0; i < feature_count; ++i) data.columns.push_back(describe(i, std::move(columns[i])));
     if (target_) {
       data.target_name = table_.name(*target_);
       data.class_names = std::move(columns[feature_count].levels);
@@ -76,7 +76,7 @@ class CsvReader {
 
  private:
   static std::string_view known_name(const CsvOptions& options, const Dataset* like) {
-    if (like != nullptr) return like->columns.front().name;
+    if (like != nullptr && !like->columns.empty()) return like->columns.front().name;
     if (options.target) return options.target->name;
     return {};
   }
@@ -102,6 +102,19 @@ class CsvReader {
     }
     table_.remove_rows_if(*target_, [&](std::string_view text) { return table_.is_missing(text, among_numbers); });
     require(table_.rows() > 0, "no row has a target");
+  }
+
+  ColumnInfo describe(std::size_t feature, CsvColumn column) const {
+    ColumnInfo info = like_ != nullptr ? like_->columns[feature] : ColumnInfo{table_.name(column.index)};
+    info.levels = std::move(column.levels);
+    if (like_ != nullptr) return info;
+    info.is_date = column.kind == ColumnKind::dates;
+    info.day_first = column.day_first;
+    if (options_->missing) {
+      info.missing = *options_->missing;
+      info.missing.emplace_back();  // a blank, which also keeps the list from being empty
+    }
+    return info;
   }
 
   CsvColumn as_found(std::size_t index) const {
@@ -149,7 +162,9 @@ class CsvReader {
     std::vector<CsvColumn> columns;
     for (const ColumnInfo& column : first.columns) {
       columns.push_back(with_levels(table_.locate(column.name), column.levels));
-      columns.back().accepts_new_levels = false;
+      columns.back().accepts_new_levels = unseen_ == Unseen::kept;
+      if (column.is_date) columns.back().kind = ColumnKind::dates;
+      columns.back().day_first = column.day_first;
     }
     return columns;
   }
@@ -180,6 +195,7 @@ class CsvReader {
 
   const CsvOptions* options_;
   const Dataset* like_;
+  Unseen unseen_;
   CsvTable table_;
   std::optional<std::size_t> target_;
   std::optional<std::size_t> weights_;
