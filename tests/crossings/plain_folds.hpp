@@ -37,9 +37,19 @@ inline double score_of_class(const ScoredRows& rows, Measure measure, double lab
   const double actual = total_of(rows, [&](const auto& row) { return row.truth == label; });
   const double claimed = total_of(rows, [&](const auto& row) { return row.predicted == label; });
   const double hits = total_of(rows, [&](const auto& row) { return row.truth == label && row.predicted == label; });
-  if (measure != Measure::roc_auc)
+  if (measure != Measure::roc_auc && measure != Measure::average_precision)
     return hits == 0 ? 0 : measure == Measure::f1 ? 2 * hits / (actual + claimed) : hits / actual;
   const auto chance = [&](const ScoredRow& row) { return row.chances[static_cast<std::size_t>(label)]; };
+  if (measure == Measure::average_precision) {
+    const auto precision_at = [&](const ScoredRow& in) {
+      const auto is_above = [&](const auto& row) { return chance(row) >= chance(in); };
+      return total_of(rows, [&](const auto& row) { return is_above(row) && row.truth == label; }) /
+             total_of(rows, is_above);
+    };
+    const double sum =
+        total_of(rows, [&](const auto& in) { return in.truth == label && in.weight > 0 ? precision_at(in) : 0; });
+    return total_of(rows, [&](const auto& row) { return row.truth != label; }) > 0 ? sum / actual : hone::not_a_number;
+  }
   const double won = total_of(rows, [&](const auto& in) {
     return total_of(rows, [&](const auto& out) {
       return in.truth != label || out.truth == label ? 0 : chance(in) == chance(out) ? 0.5 : chance(in) > chance(out);
@@ -67,7 +77,8 @@ inline double score_of(const ScoredRows& rows, const Case& drawn) {
     });
   }
   const bool counts_claims = measure == recall || measure == f1;
-  if (counts_claims && drawn.positive) return score_of_class(rows, measure, *drawn.positive);
+  if ((counts_claims || measure == average_precision) && drawn.positive)
+    return score_of_class(rows, measure, *drawn.positive);
   if (measure == roc_auc && drawn.classes == 2) return score_of_class(rows, measure, 1);
   std::set<double> labels;
   for (const ScoredRow& row : rows) {

@@ -18,7 +18,19 @@
 
 namespace tune_crossings {
 
-enum class Measure { mse, rmse, mae, r2, accuracy, balanced_accuracy, recall, f1, log_loss, roc_auc };
+enum class Measure {
+  mse,
+  rmse,
+  mae,
+  r2,
+  accuracy,
+  balanced_accuracy,
+  recall,
+  f1,
+  log_loss,
+  roc_auc,
+  average_precision
+};
 
 // One of hone's metrics behind a single type, so that it can be drawn at run time.
 struct SomeMetric {
@@ -66,7 +78,8 @@ struct Case {
                                       SomeMetric(hone::Recall{.positive = named}),
                                       SomeMetric(hone::F1{.positive = named}),
                                       SomeMetric(hone::LogLoss{}),
-                                      SomeMetric(hone::RocAuc{})};
+                                      SomeMetric(hone::RocAuc{}),
+                                      SomeMetric(hone::AveragePrecision{.positive = named})};
     return all[static_cast<std::size_t>(measure)];
   }
 
@@ -78,7 +91,7 @@ struct Case {
 
   Measure measure = Measure::mse;
   std::optional<std::string> positive_name;
-  std::optional<double> positive;  // the label that recall and F1 are about, if they are about one
+  std::optional<double> positive;  // the label that recall, F1 and average precision are about, if they are about one
   bool positive_is_unclear = false;
 
   hone::Folds folds = std::vector<hone::Split>{};
@@ -125,8 +138,8 @@ struct Case {
 
   void draw_metric() {
     using enum Measure;
-    measure =
-        classes == 0 ? pick({mse, rmse, mae, r2}) : pick({accuracy, balanced_accuracy, recall, f1, log_loss, roc_auc});
+    measure = classes == 0 ? pick({mse, rmse, mae, r2})
+                           : pick({accuracy, balanced_accuracy, recall, f1, log_loss, roc_auc, average_precision});
     if (classes == 3 && one_in(2)) data.class_names = {"bird", "cat", "dog"};
     if (classes == 2) {
       const int spelling = pick({0, 1, 2, 3});
@@ -134,7 +147,7 @@ struct Case {
       if (spelling == 2) data.class_names = {"TRUE", "false"};
       if (spelling == 3) data.class_names = {"fraud", "genuine"};
       positive = spelling == 2 ? 0 : 1;
-      positive_is_unclear = spelling == 3 && (measure == recall || measure == f1);
+      positive_is_unclear = spelling == 3 && (measure == recall || measure == f1 || measure == average_precision);
     }
     if (!data.class_names.empty() && one_in(2)) {
       const std::size_t label = rng.below(data.class_names.size());

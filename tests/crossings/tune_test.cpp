@@ -110,7 +110,8 @@ std::optional<double> check_trial(const hone::Record& trial, const PlainFit& fit
     REQUIRE_THAT(trial.error, mentions("needs rows of at least two classes") || mentions("no rows with weight"));
     return std::nullopt;
   }
-  if (drawn.options.train_scores && trial.error == "roc_auc needs rows of at least two classes") return std::nullopt;
+  if (drawn.options.train_scores && trial.error.find("needs rows of at least two classes") != std::string::npos)
+    return std::nullopt;
   REQUIRE(trial.state == hone::TrialState::complete);
   REQUIRE(trial.value == near(expected));
   return expected;

@@ -1,4 +1,7 @@
 // The reference values are scikit-learn 1.9.1's.
+#include <string>
+#include <vector>
+
 #include <hone/validation/classification_metrics.hpp>
 #include <hone/validation/regression_metrics.hpp>
 
@@ -66,6 +69,23 @@ TEST_CASE("with two classes, the higher label is the positive one") {
   CHECK(hone::Precision{}(p) == exactly(2.0 / 3));
   CHECK(hone::Recall{}(p) == exactly(4.0 / 9));
   CHECK(hone::RocAuc{}(p) == exactly(0.8412698412698412));
+}
+
+TEST_CASE("average precision, of all classes or of a named one") {
+  hone::Predictions p = three_classes();
+  CHECK(hone::AveragePrecision{}(p) == exactly(0.6851851851851851));
+  CHECK(hone::AveragePrecision{.positive = 0}(p) == exactly(0.6111111111111112));
+  const std::vector<std::string> names{"fraud", "genuine", "refund"};
+  p.class_names = names;
+  CHECK(hone::AveragePrecision{.positive = "refund"}(p) == exactly(0.7777777777777778));
+  CHECK_THROWS_WITH(hone::AveragePrecision{.positive = 3}(p), mentions("3 is not one of the classes"));
+  p.weights.resize(0);
+  CHECK(hone::AveragePrecision{}(p) == exactly(0.6777777777777777));
+
+  p.truth = p.truth.cwiseMin(1);
+  p.classes = {0, 1};
+  p.decision_values = p.probabilities.leftCols(2);
+  CHECK_THROWS_WITH(hone::AveragePrecision{}(p), mentions("'fraud' and 'genuine' is the positive one"));
 }
 
 TEST_CASE("nothing over nothing is 0, and a class that never occurs is left out") {

@@ -106,10 +106,22 @@ struct RocAuc {
   static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
 
   double operator()(const Predictions& p) const;
+};
 
- private:
-  // The Mann-Whitney statistic: the chance that a row of the class outranks a row of another, with ties counted half.
-  static double area(const Predictions& p, std::size_t positive);
+// The area under the curve of precision against recall, as a sum of steps. Unlike RocAuc, it shows how well a rare
+// class is found. For more than two classes, the mean of one against the rest, unless one is named.
+struct AveragePrecision {
+  static constexpr std::string_view name = "average_precision";
+  static constexpr Direction direction = Direction::maximize;
+  static constexpr Needs needs = Needs::decision_values;
+
+  std::optional<Value> positive{};  // as in F1
+
+  NamedValues settings(const Predictions& p) const {
+    return detail::class_metric_settings(p, Average::automatic, positive);
+  }
+  static bool defined_on(const Eigen::VectorXd& truth) { return detail::varies(truth); }
+  double operator()(const Predictions& p) const;
 };
 
 }  // namespace hone

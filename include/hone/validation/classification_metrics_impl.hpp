@@ -8,6 +8,7 @@
 #include <map>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <hone/data/classes.hpp>
@@ -107,6 +108,73 @@ inline void check_class_columns(const Predictions& p, const Eigen::MatrixXd& sco
           scores.cols(), what, p.classes.size());
 }
 
+// Calls visit(the weight of the class's rows, that of the others) for each of its distinct decision values, ascending.
+template <class Visit>
+void for_each_tie(const Predictions& p, std::size_t positive, Visit visit) {
+  const double* const scores = &p.decision_values(0, to_index(positive));
+  const auto order = sorted_by_key<Eigen::Index>(to_size(p.truth.size()), [&](std::size_t row) {
+    return Keyed<Eigen::Index>{ordered_bits(scores[row]), to_index(row)};
+  });
+  for (std::size_t next = 0; next < order.size();) {
+    double positives = 0;
+    double negatives = 0;
+    const std::uint64_t tied = order[next].key;
+    do {
+      const Eigen::Index row = order[next++].payload;
+      const double weight = weight_of(p.weights, row);
+      const double as_positive = weight * as_number(p.truth[row] == p.classes[positive]);
+      positives += as_positive;
+      negatives += weight - as_positive;
+    } while (next < order.size() && order[next].key == tied);
+    visit(positives, negatives);
+  }
+}
+
+// The Mann-Whitney statistic: the chance that a row of the class outranks a row of another, with ties counted half.
+inline double area_under_roc(const Predictions& p, std::size_t positive) {
+  double won = 0;
+  double positives = 0;
+  double negatives = 0;
+  for_each_tie(p, positive, [&](double tied_positives, double tied_negatives) {
+    won += tied_positives * (negatives + tied_negatives / 2);
+    positives += tied_positives;
+    negatives += tied_negatives;
+  });
+  return won / (positives * negatives);
+}
+
+// The mean, over the rows of the class, of the precision among the rows that score at least as high.
+inline double area_under_precision(const Predictions& p, std::size_t positive) {
+  std::vector<std::pair<double, double>> ties;
+  for_each_tie(p, positive, [&](double positives, double negatives) { ties.emplace_back(positives, negatives); });
+  double sum = 0;
+  ClassCounts above;
+  for (auto tie = ties.rbegin(); tie != ties.rend(); ++tie) {
+    above.correct += tie->first;
+    above.predicted += tie->first + tie->second;
+    sum += tie->first * above.precision();
+  }
+  return sum / above.correct;
+}
+
+// The mean area of each class against the rest, or that of `only`. A class counts if it has some rows, and not all.
+inline double mean_area(const Predictions& p, std::string_view metric, std::optional<double> only,
+                        double (*area)(const Predictions&, std::size_t)) {
+  double sum = 0;
+  double occurring = 0;
+  for (std::size_t i = 0; i < p.classes.size(); ++i) {
+    if (only && p.classes[i] != *only) continue;
+    const auto is_positive = [&](Eigen::Index row) { return as_number(p.truth[row] == p.classes[i]); };
+    const double share = mean_over_rows(p, p.decision_values.rows(), is_positive);
+    if (share == 0 || share == 1) continue;
+    sum += area(p, i);
+    ++occurring;
+  }
+  require(occurring > 0, "{} needs rows of at least two classes{}", metric,
+          only && p.classes.size() > 2 ? ", the positive one among them" : "");
+  return sum / occurring;
+}
+
 }  // namespace detail
 
 HONE_INLINE double BalancedAccuracy::operator()(const Predictions& p) const {
@@ -130,43 +198,15 @@ HONE_INLINE double LogLoss::operator()(const Predictions& p) const {
 
 HONE_INLINE double RocAuc::operator()(const Predictions& p) const {
   detail::check_class_columns(p, p.decision_values, "decision values");
-  double sum = 0;
-  double occurring = 0;
-  for (std::size_t i = p.classes.size() == 2 ? 1 : 0; i < p.classes.size(); ++i) {
-    const auto is_positive = [&](Eigen::Index row) { return detail::as_number(p.truth[row] == p.classes[i]); };
-    const double share = detail::mean_over_rows(p, p.decision_values.rows(), is_positive);
-    if (share == 0 || share == 1) continue;
-    sum += area(p, i);
-    ++occurring;
-  }
-  detail::require(occurring > 0, "roc_auc needs rows of at least two classes");
-  return sum / occurring;
+  const auto only = p.classes.size() == 2 ? std::optional(p.classes.back()) : std::nullopt;  // both have one area
+  return detail::mean_area(p, name, only, detail::area_under_roc);
 }
 
-HONE_INLINE double RocAuc::area(const Predictions& p, std::size_t positive) {
-  const double* const scores = &p.decision_values(0, detail::to_index(positive));
-  const auto order = detail::sorted_by_key<Eigen::Index>(detail::to_size(p.truth.size()), [&](std::size_t row) {
-    return detail::Keyed<Eigen::Index>{detail::ordered_bits(scores[row]), detail::to_index(row)};
-  });
-  double won = 0;
-  double positives = 0;
-  double negatives = 0;
-  for (std::size_t next = 0; next < order.size();) {
-    double tied_positives = 0;
-    double tied_negatives = 0;
-    const std::uint64_t tied = order[next].key;
-    do {
-      const Eigen::Index row = order[next++].payload;
-      const double weight = detail::weight_of(p.weights, row);
-      const double as_positive = weight * detail::as_number(p.truth[row] == p.classes[positive]);
-      tied_positives += as_positive;
-      tied_negatives += weight - as_positive;
-    } while (next < order.size() && order[next].key == tied);
-    won += tied_positives * (negatives + tied_negatives / 2);
-    positives += tied_positives;
-    negatives += tied_negatives;
-  }
-  return won / (positives * negatives);
+HONE_INLINE double AveragePrecision::operator()(const Predictions& p) const {
+  detail::check_class_columns(p, p.decision_values, "decision values");
+  const std::optional<double> only = detail::positive_label(p.classes, p.class_names, Average::automatic, positive);
+  if (only) detail::class_index(p.classes, *only);
+  return detail::mean_area(p, name, only, detail::area_under_precision);
 }
 
 }  // namespace hone
