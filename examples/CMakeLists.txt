@@ -31,4 +31,6 @@ if(HONE_BUILD_TESTS)
                      -DPATTERNS=${PROJECT_SOURCE_DIR}/tests/examples/${name}.regex
                      -P ${PROJECT_SOURCE_DIR}/tests/examples/check.cmake)
   endforeach()
+  set_tests_properties(example_train_and_save PROPERTIES FIXTURES_SETUP saved_model)
+  set_tests_properties(example_serve_row PROPERTIES FIXTURES_REQUIRED saved_model)
 endif()

@@ -1,4 +1,4 @@
-// From a CSV file to a tuned ensemble, its predictions and its C++ source. `examples/run automl --help` says how.
+// From a CSV file to a tuned ensemble, its predictions and its file. `examples/run automl --help` says how.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -17,6 +17,7 @@
 #include <hone/data.hpp>
 #include <hone/executors/interrupt_guard.hpp>
 #include <hone/searchers/genetic.hpp>
+#include <hone/serve.hpp>
 
 #ifdef HONE_WITH_XGBOOST
 #include <hone/automl/xgboost.hpp>
@@ -38,6 +39,8 @@ struct Request {
   std::string test;
   std::string output;
   std::string source;
+  std::string model;
+  std::optional<bool> day_first;
 };
 
 void declare_flags(CLI::App& app, Request& request) {
@@ -57,13 +60,15 @@ void declare_flags(CLI::App& app, Request& request) {
       app.add_option("--predict", request.test, "A table with the same columns; the target may be absent");
   predict->needs(app.add_option("--output", request.output, "Where its predictions go, as CSV")->needs(predict));
   app.add_option("--export", request.source, "Write the winner as a C++ program");
+  app.add_option("--save", request.model, "Write the fitted ensemble, for hone::load_model");
+  app.add_flag("--day-first,!--month-first", request.day_first, "How to read dates such as 03/04/2020");
 }
 
 // Before the search, so that its time is not lost.
 void check_outputs(const Request& request) {
   namespace fs = std::filesystem;
   std::vector<std::string> taken{request.train, request.test};
-  for (const std::string& path : {request.output, request.source}) {
+  for (const std::string& path : {request.output, request.source, request.model}) {
     if (path.empty()) continue;
     const fs::path place = fs::weakly_canonical(fs::absolute(path));
     if (!fs::is_directory(place.parent_path()))
@@ -81,7 +86,8 @@ hone::Dataset read_training_data(const Request& request) {
   hone::CsvOptions options{.target = request.target,
                            .drop = {request.drop.begin(), request.drop.end()},
                            .categorical = {request.categorical.begin(), request.categorical.end()},
-                           .skip_unlabelled = request.skip_unlabelled};
+                           .skip_unlabelled = request.skip_unlabelled,
+                           .day_first = request.day_first};
   hone::Dataset data = hone::read_csv(request.train, options);
   const std::string task = request.task.empty() ? std::string(to_string(hone::guess_task(data))) : request.task;
   if (task == "regression" || !data.class_names.empty() || !std::filesystem::is_regular_file(request.train))
@@ -143,7 +149,8 @@ void serve(const Request& request) {
   check_outputs(request);
   const hone::Dataset train = read_training_data(request);
   const std::optional<hone::Dataset> test =
-      request.test.empty() ? std::nullopt : std::optional(hone::read_csv_like(train, request.test));
+      request.test.empty() ? std::nullopt
+                           : std::optional(hone::read_csv_like(train, request.test, {.day_first = request.day_first}));
   hone::TaskKind task = request.task == "regression" ? hone::TaskKind::regression : hone::TaskKind::classification;
   if (request.task.empty()) task = hone::guess_task(train);
   fmt::print("Task: {}{}, on {} rows and {} columns\n", to_string(task),
@@ -152,6 +159,10 @@ void serve(const Request& request) {
 
   const hone::AutoMlResult result = search(train, request, task, std::chrono::steady_clock::now() - began);
   report(result, request.genetic);
+  if (!request.model.empty()) {
+    hone::save_model(result, request.model);
+    fmt::print("Saved the model as {}\n", request.model);
+  }
   if (!request.source.empty()) {
     hone::export_cpp(result, request.source);
     fmt::print("Wrote the program to {}\n", request.source);

@@ -9,3 +9,4 @@
 #include <hone/models/svm_impl.hpp>
 #include <hone/models/svm_kernel_formula_impl.hpp>
 #include <hone/models/tree_builder_impl.hpp>
+#include <hone/models/tree_sum_impl.hpp>

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <hone/hone.hpp>
+#include <hone/serve.hpp>
 
 namespace {
 
@@ -53,6 +54,8 @@ void search_pipelines(const hone::Dataset& iris, const std::filesystem::path& fo
   const auto result = hone::automl(iris, {.max_time = hone::Seconds(600), .max_trials = 8, .depth = 0});
   expect(result.estimate.error < 0.2, "AutoML to tell the species apart");
   hone::export_cpp(result, folder / "exported.cpp");
+  hone::save_model(result, folder / "model.hone");
+  expect(hone::load_model(folder / "model.hone").predict(iris).values == result.predict(iris), "the model to load");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <hone/models/averaging_model.hpp>
+#include <hone/models/tree_sum.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 
 namespace hone {
@@ -12,6 +13,12 @@ struct Baseline {
   static constexpr TaskKind task = Kind;
 
   class Model : public detail::AveragingModel<Model, Kind> {
+   public:
+    detail::TreeSum saved_form() const {
+      return {.classes = this->classes_, .base = {means_.data(), means_.data() + means_.size()}};
+    }
+
+   private:
     using Base = detail::AveragingModel<Model, Kind>;
     friend Base;
     friend Baseline;

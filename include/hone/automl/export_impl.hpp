@@ -3,8 +3,8 @@
 #include <string>
 
 #include <hone/automl/export.hpp>
-#include <hone/report/file.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/write_file.hpp>
 
 namespace hone {
 

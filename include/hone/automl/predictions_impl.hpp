@@ -5,8 +5,8 @@
 #include <hone/automl/predictions.hpp>
 #include <hone/data/csv/cell.hpp>
 #include <hone/report/csv.hpp>
-#include <hone/report/file.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/write_file.hpp>
 
 namespace hone {
 

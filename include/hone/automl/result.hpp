@@ -41,6 +41,8 @@ struct AutoMlResult {
 
   // Finds the columns and their categories by name.
   Eigen::VectorXd predict(const Dataset& data) const { return predict(detail::recoded_x(layout, data)); }
+
+  detail::Held saved_form() const { return model.saved_form(); }
 };
 
 }  // namespace hone

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <hone/data/classes.hpp>
+#include <hone/estimator/blocks.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/support/eigen.hpp>
@@ -18,7 +19,7 @@ class AveragingModel {
  public:
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
     if constexpr (Kind == TaskKind::classification) {
-      return likeliest_classes(means(x), classes_);
+      return likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return means(rows); });
     } else {
       return means(x);
     }

@@ -33,6 +33,13 @@ class KdTree {
     }
   }
 
+  // The x that it was built from.
+  Eigen::MatrixXd original() const {
+    Rows places(rows_.size());
+    for (std::size_t i = 0; i < rows_.size(); ++i) places[to_size(rows_[i])] = to_index(i);
+    return take_rows(points_, places);
+  }
+
  private:
   static constexpr Eigen::Index leaf_size = 48;
 

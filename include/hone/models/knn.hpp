@@ -28,6 +28,15 @@ namespace detail {
 struct KnnData;
 struct Neighborhoods;
 
+// All that it takes to fit the same model again.
+struct KnnForm {
+  TaskKind task = TaskKind::regression;
+  int neighbors = 0;
+  Weighting weighting = Weighting::uniform;
+  Eigen::MatrixXd x{};
+  Eigen::VectorXd y{};
+};
+
 // A fitted model, for either task.
 class NeighborVote {
  public:
@@ -43,6 +52,8 @@ class NeighborVote {
 
   // `x` is the training data.
   LeftOut leave_one_out(const Eigen::MatrixXd& x) const;
+
+  KnnForm saved_form() const;
 
  private:
   void check_neighbors(Eigen::Index rows) const;
@@ -74,6 +85,10 @@ struct Knn {
   Weighting weighting = Weighting::uniform;
 
   class Model : public detail::AveragingModel<Model, Kind> {
+   public:
+    detail::KnnForm saved_form() const { return vote_.saved_form(); }
+
+   private:
     using Base = detail::AveragingModel<Model, Kind>;
     friend Base;
     friend Knn;

@@ -54,6 +54,14 @@ HONE_INLINE LeftOut NeighborVote::leave_one_out(const Eigen::MatrixXd& x) const 
   return {likeliest_classes(means, classes()), std::move(means)};
 }
 
+HONE_INLINE KnnForm NeighborVote::saved_form() const {
+  const TaskKind task = classes().empty() ? TaskKind::regression : TaskKind::classification;
+  KnnForm form{task, neighbors_, weighting_, data_->index.original(), data_->targets};
+  for (Eigen::Index row = 0; task == TaskKind::classification && row < form.y.size(); ++row)
+    form.y[row] = classes()[to_size(form.y[row])];
+  return form;
+}
+
 HONE_INLINE void NeighborVote::check_neighbors(Eigen::Index rows) const {
   check_at_least("Knn", "neighbors", neighbors_, 1);
   require(neighbors_ <= rows, "Knn: neighbors is {}, but there are only {} training rows", neighbors_, rows);

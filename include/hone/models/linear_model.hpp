@@ -6,6 +6,7 @@
 
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
+#include <hone/estimator/blocks.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
@@ -35,7 +36,9 @@ class SoftmaxModel : public Scores {
  public:
   SoftmaxModel(Scores scores, std::vector<double> classes) : Scores(std::move(scores)), classes_(std::move(classes)) {}
 
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const { return likeliest_classes(this->logits(x), classes_); }
+  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
+    return likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return this->logits(rows); });
+  }
   Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const { return softmax(this->logits(x)); }
   const std::vector<double>& classes() const { return classes_; }
 

@@ -21,6 +21,10 @@ class NeighborIndex {
     std::visit([&](const auto& method) { method.for_each_query(queries, count, visit); }, method_);
   }
 
+  Eigen::MatrixXd original() const {
+    return std::visit([](const auto& method) { return method.original(); }, method_);
+  }
+
  private:
   static constexpr Eigen::Index most_tree_columns = 10;
 

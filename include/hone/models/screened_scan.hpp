@@ -65,6 +65,9 @@ class ScreenedScan {
     }
   }
 
+  // The x that it was built from.
+  Eigen::MatrixXd original() const { return points_.transpose(); }
+
  private:
   static constexpr Eigen::Index point_block = 480;
   static constexpr int run = 32;          // bounds that are ruled out together, by their minimum

@@ -33,6 +33,8 @@ class SvmModel {
   // False if the solver stopped at max_iterations, short of the tolerance.
   bool converged() const;
 
+  const SvmMachines& machines() const { return *machines_; }
+
   Dataset layout{};  // the column names and category codes of the training data
 
  protected:

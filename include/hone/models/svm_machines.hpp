@@ -9,6 +9,7 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/blocks.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/svm_calibration.hpp>
 #include <hone/models/svm_kernel.hpp>
@@ -17,6 +18,26 @@
 #include <hone/support/eigen.hpp>
 
 namespace hone::detail {
+
+// Its margin is the intercept, plus the sum over its points of coefficient * kernel(point, x).
+struct SvmMachine {
+  Rows points{};
+  std::vector<double> coefficients{};
+  double intercept = 0;
+  Eigen::Index positive_class = 0;
+  Eigen::Index negative_class = 0;
+  Sigmoid sigmoid{.slope = 100};  // stays so if one class has no weight, and is then sure of the other
+};
+
+// What prediction needs.
+struct SvmForm {
+  KernelFormula formula{};
+  Eigen::RowVectorXd centre{};
+  std::vector<double> classes{};  // empty for regression
+  Eigen::MatrixXd support{};      // a vector in each column
+  std::vector<SvmMachine> machines{};
+  bool calibrated = false;
+};
 
 // One machine for regression, or one for each pair of classes (one against one). They share their support vectors.
 class SvmMachines {
@@ -37,12 +58,24 @@ class SvmMachines {
     keep_support_vectors(training.data().points.coordinates);
   }
 
+  explicit SvmMachines(SvmForm form)
+      : task_(form.classes.empty() ? TaskKind::regression : TaskKind::classification),
+        formula_(form.formula),
+        centre_(std::move(form.centre)),
+        classes_(std::move(form.classes)),
+        support_(std::move(form.support)),
+        machines_(std::move(form.machines)),
+        calibrated_(form.calibrated) {}
+
+  SvmForm saved_form() const { return {formula_, centre_, classes_, support_.coordinates, machines_, calibrated_}; }
+
   const std::vector<double>& classes() const { return classes_; }
   const Rows& support() const { return support_rows_; }
   bool converged() const { return converged_; }
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    return task_ == TaskKind::classification ? likeliest_classes(tally(x).votes, classes_) : lone_margins(x);
+    if (task_ == TaskKind::regression) return lone_margins(x);
+    return likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return tally(rows).votes; });
   }
 
   Eigen::MatrixXd decision_values(const Eigen::MatrixXd& x) const {
@@ -72,14 +105,7 @@ class SvmMachines {
   }
 
  private:
-  struct Machine {
-    Rows points;
-    std::vector<double> coefficients;
-    double intercept = 0;
-    Eigen::Index positive_class = 0;
-    Eigen::Index negative_class = 0;
-    Sigmoid sigmoid{.slope = 100};  // stays so if one class has no weight, and is then sure of the other
-  };
+  using Machine = SvmMachine;
 
   void add_machine(const SvmTask& task, const SvmSolution& solution) {
     converged_ &= solution.converged;

@@ -16,10 +16,12 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
+#include <hone/estimator/blocks.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
+#include <hone/models/xgboost_dump.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
 #include <hone/support/eigen.hpp>
@@ -81,7 +83,7 @@ class XgboostModel {
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
     if constexpr (Kind == TaskKind::classification) {
-      return detail::likeliest_classes(probabilities(x), classes_);
+      return detail::likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return probabilities(rows); });
     } else {
       return outputs(x, 1);
     }
@@ -125,6 +127,12 @@ class XgboostModel {
     detail::require(path.extension() == ".json" || path.extension() == ".ubj",
                     "Xgboost: the file name {} must end in .json or .ubj, which chooses the format", path.string());
     booster_.save(path.string());
+  }
+
+  detail::XgboostDump saved_form() const {
+    const Eigen::Index count = classes_.size() > 2 ? std::ssize(classes_) : 1;
+    return {booster_.serialised("ubj"), rounds_, columns_, classes_,
+            booster_.predict(detail::zeros(1, columns_), count, detail::XgboostBooster::Output::margin)};
   }
 
   Dataset layout{};  // the column names and category codes of the training data

@@ -103,14 +103,16 @@ class XgboostBooster {
   // For a booster whose rounds only add trees.
   void keep_first(int rounds) { rounds_in_use_ = rounds; }
 
+  enum class Output { prediction, margin };  // numbered as in XGBoost
+
   // A column for each output. It is safe on several threads at once.
-  Eigen::MatrixXd predict(const Eigen::MatrixXd& x, Eigen::Index outputs) const {
+  Eigen::MatrixXd predict(const Eigen::MatrixXd& x, Eigen::Index outputs, Output kind = Output::prediction) const {
     Eigen::MatrixXd values(x.rows(), outputs);
     if (x.rows() == 0) return values;
     const XgboostScope scope(threads_);
-    const std::string config = fmt::format(R"({{"type":0,"training":false,"iteration_begin":0,"iteration_end":{},)"
+    const std::string config = fmt::format(R"({{"type":{},"training":false,"iteration_begin":0,"iteration_end":{},)"
                                            R"("strict_shape":true,"missing":NaN,"cache_id":0}})",
-                                           rounds_in_use_);
+                                           static_cast<int>(kind), rounds_in_use_);
     const bst_ulong* shape = nullptr;
     bst_ulong dimensions = 0;
     const float* result = nullptr;
@@ -145,14 +147,19 @@ class XgboostBooster {
     check_xgboost(XGBoosterSaveModel(saved.get(), path.c_str()));
   }
 
+  // With every round, in the format "json" or "ubj".
+  std::string serialised(std::string_view format) const {
+    const XgboostScope scope(threads_);
+    const std::string config = fmt::format(R"({{"format":"{}"}})", format);
+    bst_ulong size = 0;
+    const char* bytes = nullptr;
+    check_xgboost(XGBoosterSaveModelToBuffer(handle_.get(), config.c_str(), &size, &bytes));
+    return {bytes, to_size(size)};
+  }
+
  private:
   // Slicing copies the settings by way of text.
-  bool saving_needs_plain_numbers() const {
-    bst_ulong size = 0;
-    const char* json = nullptr;
-    check_xgboost(XGBoosterSaveModelToBuffer(handle_.get(), R"({"format":"json"})", &size, &json));
-    return rounds_in_use_ > 0 || has_localised_number({json, to_size(size)});
-  }
+  bool saving_needs_plain_numbers() const { return rounds_in_use_ > 0 || has_localised_number(serialised("json")); }
 
   std::shared_ptr<void> handle_;
   int threads_;

@@ -27,6 +27,8 @@ class AnyModel {
         return self.as<M>().probabilities(x);
       };
     }
+    if constexpr (detail::HasSavedForm<M>)
+      saved_form_ = [](const detail::Held& self) { return detail::saved_form_of(self.as<M>()); };
   }
 
   Eigen::VectorXd predict(const Eigen::MatrixXd& x) const;
@@ -44,6 +46,8 @@ class AnyModel {
     return self_.get<M>();
   }
 
+  detail::Held saved_form() const { return saved_form_ != nullptr ? saved_form_(self_) : self_; }
+
   Dataset layout{};  // the names and codes that it was fitted on
 
  private:
@@ -51,6 +55,7 @@ class AnyModel {
   std::vector<double> classes_;
   detail::HeldMap predict_ = nullptr;
   detail::HeldMap probabilities_ = nullptr;
+  detail::Held (*saved_form_)(const detail::Held&) = nullptr;
 };
 
 namespace detail {

@@ -34,6 +34,12 @@ struct FittedChain {
 
 namespace detail {
 
+struct FittedUnion {
+  std::vector<FittedChain> branches;
+
+  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const;
+};
+
 // The columns of all the parts, in order.
 Eigen::MatrixXd side_by_side(const std::vector<const Eigen::MatrixXd*>& parts, Eigen::Index rows);
 

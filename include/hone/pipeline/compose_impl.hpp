@@ -46,18 +46,14 @@ HONE_INLINE Eigen::MatrixXd side_by_side(const std::vector<const Eigen::MatrixXd
   return all;
 }
 
-struct FittedUnion {
-  std::vector<FittedChain> branches;
-
-  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-    std::vector<Eigen::MatrixXd> outputs(branches.size());
-    std::vector<const Eigen::MatrixXd*> parts(branches.size(), &x);
-    for (std::size_t i = 0; i < branches.size(); ++i) {
-      if (!branches[i].passes_through()) parts[i] = &(outputs[i] = branches[i].transform(x));
-    }
-    return side_by_side(parts, x.rows());
+HONE_INLINE Eigen::MatrixXd FittedUnion::transform(const Eigen::MatrixXd& x) const {
+  std::vector<Eigen::MatrixXd> outputs(branches.size());
+  std::vector<const Eigen::MatrixXd*> parts(branches.size(), &x);
+  for (std::size_t i = 0; i < branches.size(); ++i) {
+    if (!branches[i].passes_through()) parts[i] = &(outputs[i] = branches[i].transform(x));
   }
-};
+  return side_by_side(parts, x.rows());
+}
 
 HONE_INLINE Transformed fit_chain(const StepList& steps, const Dataset& data, Output output) {
   FittedChain chain;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include <hone/data/partition.hpp>
+#include <hone/estimator/blocks.hpp>
 #include <hone/pipeline/ensemble.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/random.hpp>
@@ -16,13 +17,16 @@ HONE_INLINE EnsembleModel::EnsembleModel(std::vector<Member> members, std::vecto
     : members_(std::move(members)), classes_(std::move(classes)) {}
 
 HONE_INLINE Eigen::VectorXd EnsembleModel::predict(const Eigen::MatrixXd& x) const {
-  if (classes_.empty()) return mean_outputs(x);
-  return detail::likeliest_classes(mean_outputs(x), classes_);
+  return detail::in_blocks(x, x.cols() + std::ssize(classes_), [&](const Eigen::MatrixXd& rows) -> Eigen::VectorXd {
+    if (classes_.empty()) return mean_outputs(rows);
+    return detail::likeliest_classes(mean_outputs(rows), classes_);
+  });
 }
 
 HONE_INLINE Eigen::MatrixXd EnsembleModel::probabilities(const Eigen::MatrixXd& x) const {
   detail::require(!classes_.empty(), "a model for regression gives no probabilities");
-  return mean_outputs(x);
+  return detail::in_blocks(x, x.cols() + std::ssize(classes_),
+                           [&](const Eigen::MatrixXd& rows) { return mean_outputs(rows); });
 }
 
 HONE_INLINE Eigen::MatrixXd EnsembleModel::mean_outputs(const Eigen::MatrixXd& x) const {

@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <memory>
+#include <type_traits>
 #include <typeinfo>
 #include <utility>
 
@@ -32,6 +33,8 @@ class Held {
     return *type_ == typeid(T) ? &as<T>() : nullptr;
   }
 
+  const std::type_info& type() const { return *type_; }
+
  private:
   using Deleter = void (*)(const void*);
 
@@ -48,6 +51,21 @@ class Held {
 
 // A member function of the held value, such as `transform` or `probabilities`.
 using HeldMap = Eigen::MatrixXd (*)(const Held&, const Eigen::MatrixXd&);
+
+// A model whose type the saving code cannot name, such as a pipeline's or XGBoost's, gives a value of one that it can.
+template <class M>
+concept HasSavedForm = requires(const M& model) { model.saved_form(); };
+
+template <class M>
+Held saved_form_of(const M& model) {
+  if constexpr (HasSavedForm<M>) {
+    return Held(model.saved_form());
+  } else if constexpr (std::copy_constructible<M>) {
+    return Held(model);
+  } else {
+    return Held(std::type_identity<M>{});  // for the error to name
+  }
+}
 
 template <class T>
 CppText cpp_of_held(const Held& held) {

@@ -16,6 +16,15 @@
 
 namespace hone {
 
+namespace detail {
+
+struct PipelineParts {
+  FittedChain steps;
+  Held model;
+};
+
+}  // namespace detail
+
 // Fitted steps, and the model that they feed. It has probabilities, decision values and classes if that model does.
 template <FittedModel M>
 struct PipelineModel {
@@ -42,6 +51,8 @@ struct PipelineModel {
   {
     return model.classes();
   }
+
+  detail::PipelineParts saved_form() const { return {steps, detail::saved_form_of(model)}; }
 };
 
 namespace detail {

@@ -11,6 +11,12 @@
 namespace hone {
 namespace detail {
 
+struct FittedPredictions {
+  AnyModel model;
+
+  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const;
+};
+
 Transformed fit_predictions(const AnyEstimator& estimator, int folds, std::uint64_t seed, const Dataset& data);
 
 }  // namespace detail

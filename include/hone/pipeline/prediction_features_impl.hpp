@@ -12,14 +12,10 @@
 
 namespace hone::detail {
 
-struct FittedPredictions {
-  AnyModel model;
-
-  Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const {
-    const Eigen::MatrixXd outputs = model.outputs(x, model.classes());
-    return side_by_side({&x, &outputs}, x.rows());
-  }
-};
+HONE_INLINE Eigen::MatrixXd FittedPredictions::transform(const Eigen::MatrixXd& x) const {
+  const Eigen::MatrixXd outputs = model.outputs(x, model.classes());
+  return side_by_side({&x, &outputs}, x.rows());
+}
 
 HONE_INLINE Transformed fit_predictions(const AnyEstimator& estimator, int folds, std::uint64_t seed,
                                         const Dataset& data) {

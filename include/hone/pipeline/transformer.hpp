@@ -49,6 +49,8 @@ class AnyTransform {
     return self_.get<M>();
   }
 
+  const detail::Held& saved_form() const { return self_; }
+
  private:
   detail::Held self_;
   detail::HeldMap forward_ = nullptr;

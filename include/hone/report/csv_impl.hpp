@@ -6,8 +6,8 @@
 
 #include <hone/report/columns.hpp>
 #include <hone/report/csv.hpp>
-#include <hone/report/file.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/write_file.hpp>
 
 namespace hone {
 namespace detail {

@@ -3,7 +3,6 @@
 #include <string>
 #include <string_view>
 
-#include <hone/report/file.hpp>
 #include <hone/report/html.hpp>
 #include <hone/report/html/charts.hpp>
 #include <hone/report/html/data.hpp>
@@ -17,6 +16,7 @@
 #include <hone/report/html/tip.hpp>
 #include <hone/report/html/trials.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/write_file.hpp>
 
 namespace hone {
 

@@ -9,12 +9,12 @@
 #include <variant>
 #include <vector>
 
-#include <hone/report/file.hpp>
 #include <hone/report/optuna_format.hpp>
 #include <hone/report/optuna_writer.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/storage/json_values.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/write_file.hpp>
 
 namespace hone {
 namespace detail {

@@ -15,7 +15,7 @@ namespace hone::detail {
 // A SAX handler for nlohmann::ordered_json, whose own looks through an object's members before it adds each one.
 class JsonBuilder {
  public:
-  explicit JsonBuilder(Json& result) : next_(&result) {}
+  JsonBuilder(Json& result, std::size_t most_depth) : next_(&result), most_depth_(most_depth) {}
 
   bool null() { return put(nullptr); }
   bool boolean(bool value) { return put(value); }
@@ -46,7 +46,7 @@ class JsonBuilder {
 
   // Copying and printing JSON recurse, so depth must be limited.
   bool open(Json::value_t type) {
-    require(open_.size() < 16, "it is nested too deeply");
+    require(open_.size() < most_depth_, "it is nested too deeply");
     put(type);
     open_.push_back(next_);
     return true;
@@ -54,11 +54,13 @@ class JsonBuilder {
 
   std::vector<Json*> open_;
   Json* next_;
+  std::size_t most_depth_;
 };
 
 inline Json parse_shallow(std::string_view line) {
+  constexpr std::size_t most_depth = 16;
   Json json;
-  JsonBuilder builder(json);
+  JsonBuilder builder(json, most_depth);
   Json::sax_parse(line, &builder);
   return json;
 }

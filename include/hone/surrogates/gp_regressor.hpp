@@ -19,14 +19,32 @@ struct GpPrediction {
 
 namespace detail {
 
+// Saved models hold it by its number.
+enum class KernelKind { other, matern52, matern32, rbf };
+
+template <Kernel K>
+inline constexpr KernelKind kernel_kind = std::same_as<K, Matern52>   ? KernelKind::matern52
+                                          : std::same_as<K, Matern32> ? KernelKind::matern32
+                                          : std::same_as<K, Rbf>      ? KernelKind::rbf
+                                                                      : KernelKind::other;
+
+// All that it takes to make the same posterior again.
+struct GpForm {
+  KernelKind kernel = KernelKind::other;
+  GpParameters parameters{};
+  Eigen::MatrixXd x{};
+  Eigen::VectorXd y{};
+};
+
 // A fitted GpRegressor, whatever its kernel. Copies share the posterior.
 class GpRegression {
  public:
   // Time is cubic in the rows, and memory grows with their square.
   static constexpr Eigen::Index most_rows = 5000;
 
-  HONE_ON_USE GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters,
-                           const Eigen::MatrixXd& x, const Eigen::VectorXd& y);
+  HONE_ON_USE GpRegression(const AnyKernel<double>& kernel, KernelKind kind,
+                           const std::optional<GpParameters>& parameters, const Eigen::MatrixXd& x,
+                           const Eigen::VectorXd& y);
 
   GpPrediction posterior(const Eigen::MatrixXd& x) const;
 
@@ -37,6 +55,8 @@ class GpRegression {
 
   // The log marginal likelihood of the standardised targets.
   double log_likelihood() const;
+
+  GpForm saved_form() const;
 
   Dataset layout{};  // the names and codes that it was fitted on
 
@@ -61,7 +81,7 @@ struct GpRegressor {
   std::optional<GpParameters> parameters{};
 
   Model fit(const Eigen::MatrixXd& x, const Eigen::VectorXd& y) const {
-    return {detail::any_kernel<double>(kernel), parameters, x, y};
+    return {detail::any_kernel<double>(kernel), detail::kernel_kind<K>, parameters, x, y};
   }
 };
 

@@ -131,10 +131,14 @@ inline std::vector<std::size_t> gp_fitting_rows(const Eigen::MatrixXd& x) {
 struct GpRegression::Fitted {
   GpScaling scaling;
   GpPosterior<double> posterior;
+  KernelKind kernel;
+  Eigen::MatrixXd x;
+  Eigen::VectorXd y;
 };
 
-HONE_ON_USE GpRegression::GpRegression(const AnyKernel<double>& kernel, const std::optional<GpParameters>& parameters,
-                                       const Eigen::MatrixXd& x, const Eigen::VectorXd& y) {
+HONE_ON_USE GpRegression::GpRegression(const AnyKernel<double>& kernel, KernelKind kind,
+                                       const std::optional<GpParameters>& parameters, const Eigen::MatrixXd& x,
+                                       const Eigen::VectorXd& y) {
   require(x.rows() == y.size() && x.size() > 0,
           "x is {} by {} and y has {} rows, but they need the same rows, and at least one", x.rows(), x.cols(),
           y.size());
@@ -150,7 +154,7 @@ HONE_ON_USE GpRegression::GpRegression(const AnyKernel<double>& kernel, const st
       parameters ? scaling.scaled(*parameters)
                  : fit_hyperparameters(kernel, categorical, scaling.data(x, y, gp_fitting_rows(x)), {}, fitting_steps);
   fitted_ = std::make_shared<const Fitted>(
-      Fitted{scaling, {{kernel, categorical, theta}, scaling.data(x, y, GpScaling::all_rows(x))}});
+      Fitted{scaling, {{kernel, categorical, theta}, scaling.data(x, y, GpScaling::all_rows(x))}, kind, x, y});
 }
 
 HONE_INLINE GpPrediction GpRegression::posterior(const Eigen::MatrixXd& x) const {
@@ -169,6 +173,8 @@ HONE_INLINE Eigen::VectorXd GpRegression::predict(const Eigen::MatrixXd& x) cons
 HONE_INLINE GpParameters GpRegression::parameters() const {
   return fitted_->scaling.unscaled(fitted_->posterior.hyperparameters());
 }
+
+HONE_INLINE GpForm GpRegression::saved_form() const { return {fitted_->kernel, parameters(), fitted_->x, fitted_->y}; }
 
 HONE_INLINE double GpRegression::log_likelihood() const { return fitted_->posterior.log_likelihood(); }
 

@@ -1,4 +1,4 @@
-// Writing a report without harming an earlier one.
+// Writing a file without harming an earlier one.
 #pragma once
 
 #include <cerrno>
