@@ -5,6 +5,7 @@
 #include <hone/models/linear_model_impl.hpp>
 #include <hone/models/logistic_regression_impl.hpp>
 #include <hone/models/naive_bayes_impl.hpp>
+#include <hone/models/packed_trees_impl.hpp>
 #include <hone/models/ridge_impl.hpp>
 #include <hone/models/svm_impl.hpp>
 #include <hone/models/svm_kernel_formula_impl.hpp>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <limits>
 #include <map>
 #include <string>
 #include <thread>
@@ -109,6 +110,15 @@ TEST_CASE("the results of tune and of automl are saved as they are") {
   const hone::SavedModel saved(bytes);
   CHECK(std::ranges::count(saved.required_columns(), "id") == 0);
   CHECK(saved.predict(table.header, table.rows).values == result.predict(table.data()));
+}
+
+TEST_CASE("saved trees tell a missing cell from the largest and the lowest number") {
+  constexpr double largest = std::numeric_limits<double>::max();
+  const hone::Dataset data{.x = Eigen::Vector4d{1, 1, hone::not_a_number, hone::not_a_number},
+                           .y = Eigen::Vector4d{5, 5, 9, 9}};
+  const hone::SavedModel saved(hone::model_bytes(hone::fit(hone::DecisionTreeRegressor{}, data)));
+  CHECK(saved.predict(hone::Dataset{.x = Eigen::Vector3d{largest, -largest, hone::not_a_number}}).values ==
+        Eigen::Vector3d{5, 5, 9});
 }
 
 TEST_CASE("a thousand classes are predicted in blocks, with the same result") {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <hone/models/averaging_model.hpp>
-#include <hone/models/tree_sum.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 
 namespace hone {
@@ -14,8 +13,8 @@ struct Baseline {
 
   class Model : public detail::AveragingModel<Model, Kind> {
    public:
-    detail::TreeSum saved_form() const {
-      return {.classes = this->classes_, .base = {means_.data(), means_.data() + means_.size()}};
+    detail::ConstantOutputs saved_form() const {
+      return {this->classes_, {means_.data(), means_.data() + means_.size()}};
     }
 
    private:

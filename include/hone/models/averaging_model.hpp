@@ -13,6 +13,12 @@
 
 namespace hone::detail {
 
+// What a model that ignores its columns is saved as.
+struct ConstantOutputs {
+  std::vector<double> classes;
+  std::vector<double> means;
+};
+
 // `Derived::mean_outputs(x)` gives one column of mean targets for regression, or else each class's share of the votes.
 template <class Derived, TaskKind Kind>
 class AveragingModel {

@@ -46,9 +46,6 @@ GrownForest grow_forest(const ForestSettings& settings, const Eigen::MatrixXd& x
 GrownForest grow_forest_on_grid(const ForestSettings& settings, const GridLine<int>& sizes, const Dataset& data,
                                 SharedWork& shared);
 
-// Adds each tree's outputs for a row of x to that row of `sums`.
-void add_tree_outputs(const std::vector<Tree>& trees, const Eigen::MatrixXd& x, Eigen::MatrixXd& sums);
-
 // A column for each class, or one if there are none.
 Eigen::MatrixXd mean_tree_outputs(const std::vector<Tree>& trees, std::size_t classes, const Eigen::MatrixXd& x);
 

@@ -69,25 +69,15 @@ HONE_INLINE GrownForest grow_forest_on_grid(const ForestSettings& settings, cons
   return {first_trees(largest->trees, settings.trees), largest->classes};
 }
 
-HONE_INLINE void add_tree_outputs(const std::vector<Tree>& trees, const Eigen::MatrixXd& x, Eigen::MatrixXd& sums) {
-  constexpr Eigen::Index few_rows = 8;
-  const auto add = [&](Eigen::Index row, const Tree& tree, std::size_t leaf) {
-    for (const Tree::Output& output : tree.outputs(leaf)) sums(row, output.index) += output.value;
-  };
-  if (x.rows() < few_rows) {
-    for (Eigen::Index row = 0; row < x.rows(); ++row)
-      Tree::for_each_leaf(trees, x.row(row), [&](const Tree& tree, std::size_t leaf) { add(row, tree, leaf); });
-    return;
-  }
-  for (const Tree& tree : trees)
-    tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) { add(row, tree, leaf); });
-}
-
 HONE_INLINE Eigen::MatrixXd mean_tree_outputs(const std::vector<Tree>& trees, std::size_t classes,
                                               const Eigen::MatrixXd& x) {
   check_query("trees", x, std::ssize(trees.front().gains()), Cells::compared);
   Eigen::MatrixXd sums = zeros(x.rows(), std::max<Eigen::Index>(1, to_index(classes)));
-  add_tree_outputs(trees, x, sums);
+  for (const Tree& tree : trees) {
+    tree.for_each_leaf(x, [&](Eigen::Index row, std::size_t leaf) {
+      for (const Tree::Output& output : tree.outputs(leaf)) sums(row, output.index) += output.value;
+    });
+  }
   sums /= to_double(trees.size());
   return sums;
 }

@@ -13,7 +13,7 @@
 namespace hone {
 namespace detail {
 class TreeGrower;
-struct TreeForm;
+struct PackedTrees;
 }  // namespace detail
 
 class Tree {
@@ -58,36 +58,6 @@ class Tree {
     }
   }
 
-  // Calls visit(tree, its leaf) for each tree in turn, for one row. Here it is a batch of trees that descends together.
-  template <class Row, class Visit>
-  static void for_each_leaf(std::span<const Tree> trees, const Row& row, Visit visit) {
-    constexpr std::size_t batch = 8;
-    for (std::size_t first = 0; first < trees.size(); first += batch) {
-      const std::size_t size = std::min(batch, trees.size() - first);
-      std::array<const Node*, batch> roots;
-      std::array<std::uint32_t, batch> places{};
-      for (std::size_t i = 0; i < batch; ++i) roots[i] = trees[first + std::min(i, size - 1)].nodes_.data();
-      for (std::uint32_t moved = 1; moved != 0;) {
-        moved = 0;
-        for (std::size_t i = 0; i < batch; ++i) {
-          const Node& node = roots[i][places[i]];
-          const std::uint32_t moves = node.is_leaf ^ 1U;
-          places[i] += moves * (node.child_for(row[node.column]) - places[i]);
-          moved |= moves;
-        }
-      }
-      for (std::size_t i = 0; i < size; ++i) visit(trees[first + i], roots[i][places[i]].next);
-    }
-  }
-
-  // Calls visit(column) for each split.
-  template <class Visit>
-  void for_each_split(Visit visit) const {
-    for (const Node& node : nodes_) {
-      if (!node.is_leaf) visit(std::size_t{node.column});
-    }
-  }
-
   std::span<const Output> outputs(std::size_t leaf) const {
     return std::span(outputs_).subspan(output_starts_[leaf], output_starts_[leaf + 1] - output_starts_[leaf]);
   }
@@ -111,7 +81,7 @@ class Tree {
 
  private:
   friend class detail::TreeGrower;
-  friend struct detail::TreeForm;
+  friend struct detail::PackedTrees;
   Tree() = default;
 
   struct Node {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include <hone/models/tree.hpp>
+#include <hone/models/packed_trees.hpp>
 #include <hone/support/config.hpp>
 #include <hone/support/eigen.hpp>
 
@@ -17,7 +17,7 @@ struct TreeSum {
   Eigen::Index inputs = 0;  // 0 for a constant, which takes any columns
   std::vector<double> classes{};
   std::vector<double> base{};  // for each class; or a single one, for regression or the higher of two classes
-  std::vector<Tree> trees{};
+  PackedTrees trees{};
   double divisor = 1;
   InverseLink link = InverseLink::identity;
   Eigen::MatrixXd slopes{};  // empty except for a linear booster, to which a missing cell is 0

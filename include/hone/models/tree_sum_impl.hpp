@@ -8,7 +8,6 @@
 #include <hone/estimator/blocks.hpp>
 #include <hone/linalg/matrix.hpp>
 #include <hone/models/checks.hpp>
-#include <hone/models/forest.hpp>
 #include <hone/models/linear_model.hpp>
 #include <hone/models/tree_sum.hpp>
 #include <hone/support/config.hpp>
@@ -53,7 +52,7 @@ HONE_INLINE Eigen::MatrixXd TreeSum::margins(const Eigen::MatrixXd& x) const {
         sums(row, output) += is_nan(x(row, column)) ? 0 : slopes(column, output) * x(row, column);
     }
   }
-  add_tree_outputs(trees, x, sums);
+  trees.add_outputs(x, sums);
   sums /= divisor;
   return sums;
 }

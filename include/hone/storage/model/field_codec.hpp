@@ -23,8 +23,8 @@
 
 #include <hone/estimator/describe.hpp>
 #include <hone/estimator/fields.hpp>
+#include <hone/models/packed_trees.hpp>
 #include <hone/storage/json.hpp>
-#include <hone/storage/model/tree_form.hpp>
 #include <hone/support/eigen.hpp>
 #include <hone/support/error.hpp>
 #include <hone/support/numeric.hpp>
@@ -35,7 +35,9 @@ static_assert(std::endian::native == std::endian::little && std::numeric_limits<
               "hone saves and loads models only on little-endian machines with IEEE 754 numbers.");
 
 template <class T>
-concept RawArray = std::same_as<T, std::vector<double>> || std::same_as<T, std::vector<std::uint32_t>>;
+concept RawArray = std::same_as<T, std::vector<double>> || std::same_as<T, std::vector<std::uint32_t>> ||
+                   std::same_as<T, std::vector<PackedNode>>;
+static_assert(sizeof(PackedNode) == 16);
 
 template <class T>
 concept DenseMatrix = std::derived_from<T, Eigen::PlainObjectBase<T>>;
@@ -60,8 +62,6 @@ class FieldWriter {
     } else if constexpr (DenseMatrix<T>) {
       append(value.data(), to_size(value.size()));
       return write_all(value.rows(), value.cols());
-    } else if constexpr (std::same_as<T, Tree>) {
-      return write(TreeForm::of(value));
     } else if constexpr (OptionalValue<T> || SharedPointer<T>) {
       return value ? write(*value) : Json();
     } else if constexpr (is_variant<T>) {
@@ -114,8 +114,6 @@ class FieldReader {
       return numbers;
     } else if constexpr (DenseMatrix<T>) {
       return read_matrix<T>(read<std::size_t>(json.at(0)), read<std::size_t>(json.at(1)));
-    } else if constexpr (std::same_as<T, Tree>) {
-      return read<TreeForm>(json).tree();
     } else if constexpr (OptionalValue<T>) {
       return json.is_null() ? T() : T(read<typename T::value_type>(json));
     } else if constexpr (SharedPointer<T>) {

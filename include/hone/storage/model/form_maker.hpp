@@ -25,10 +25,10 @@ class FormMaker {
   static ModelForm of_model(const Held& model) {
     constexpr TaskKind classifier = TaskKind::classification;
     constexpr TaskKind regressor = TaskKind::regression;
-    return {
-        convert<decltype(ModelForm::kind), PipelineParts, EnsembleModel, TreeSum, XgboostDump, ForestModel<classifier>,
-                ForestModel<regressor>, LinearRegressionModel, SoftmaxModel<LinearScores>, SoftmaxModel<GaussianScores>,
-                SoftmaxModel<BernoulliScores>, SvcModel, SvrModel, KnnForm, GpForm>(model)};
+    return {convert<decltype(ModelForm::kind), PipelineParts, EnsembleModel, TreeSum, XgboostDump, ConstantOutputs,
+                    ForestModel<classifier>, ForestModel<regressor>, LinearRegressionModel, SoftmaxModel<LinearScores>,
+                    SoftmaxModel<GaussianScores>, SoftmaxModel<BernoulliScores>, SvcModel, SvrModel, KnnForm, GpForm>(
+        model)};
   }
 
  private:
@@ -86,15 +86,15 @@ class FormMaker {
 
   template <TaskKind Kind>
   static TreeSum form_of(const ForestModel<Kind>& forest) {
-    TreeSum sum{.inputs = std::ssize(forest.trees().front().gains()),
-                .trees = forest.trees(),
-                .divisor = to_double(forest.trees().size())};
+    TreeSum sum{.inputs = std::ssize(forest.trees().front().gains()), .divisor = to_double(forest.trees().size())};
+    for (const Tree& tree : forest.trees()) sum.trees.add_tree(tree, Kind == TaskKind::classification);
     if constexpr (Kind == TaskKind::classification) sum.classes = forest.classes();
     sum.base.resize(std::max<std::size_t>(1, sum.classes.size()));
     return sum;
   }
 
   static TreeSum form_of(const XgboostDump& dump) { return convert_xgboost(dump); }
+  static TreeSum form_of(const ConstantOutputs& constant) { return {0, constant.classes, constant.means}; }
   static LinearForm form_of(const LinearRegressionModel& model) { return {model.coefficients, model.intercept}; }
   static SvmForm form_of(const SvmModel& model) { return model.machines().saved_form(); }
 

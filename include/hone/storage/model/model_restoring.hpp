@@ -53,26 +53,15 @@ inline RestoredModel restore(TreeSum sum) {
   check_classes(sum.classes);
   require(outputs == std::max<std::size_t>(1, sum.classes.size()) || (outputs == 1 && sum.classes.size() == 2),
           "a sum of trees has {} outputs for {} classes", outputs, sum.classes.size());
-  require(sum.inputs >= (sum.trees.empty() ? 0 : 1) && sum.inputs <= most_inputs &&
+  require(sum.inputs >= 0 && sum.inputs <= most_inputs &&
               (sum.slopes.rows() == 0 || (sum.slopes.rows() == sum.inputs && to_size(sum.slopes.cols()) == outputs)),
           "a sum of trees has the wrong shape");
-  std::vector<char> used(to_size(sum.inputs));
-  for (const Eigen::Index column : nonzero_rows(sum.slopes)) used[to_size(column)] = 1;
-  for (const Tree& tree : sum.trees) {
-    tree.for_each_split([&](std::size_t column) {
-      if (column >= used.size()) fail("a tree reads column {} of {}", column, used.size());
-      used[column] = 1;
-    });
-    for (std::size_t leaf = 0; leaf < tree.leaves(); ++leaf) {
-      for (const Tree::Output& output : tree.outputs(leaf)) {
-        if (output.index >= outputs) fail("a tree gives output {} of {}", output.index, outputs);
-      }
-    }
-  }
+  std::vector<bool> used = sum.trees.checked_columns(to_size(sum.inputs), outputs);
+  for (const Eigen::Index column : nonzero_rows(sum.slopes)) used[to_size(column)] = true;
   const std::vector<double> classes = sum.classes;
   const Eigen::Index inputs = sum.inputs;
   return {AnyModel(std::move(sum), classes), inputs,
-          split_where(inputs, [&](Eigen::Index column) { return used[to_size(column)] != 0; }).test,
+          split_where(inputs, [&](Eigen::Index column) -> bool { return used[to_size(column)]; }).test,
           classes.empty() ? Probabilities::none : Probabilities::decide};
 }
 

@@ -16,7 +16,6 @@
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/storage/json_parser.hpp>
-#include <hone/storage/model/tree_form.hpp>
 #include <hone/support/error.hpp>
 
 namespace hone::detail {
@@ -30,33 +29,26 @@ inline double threshold_below(float condition) {
 }
 
 // Only the nodes that the root reaches, since pruning leaves others behind.
-inline Tree convert_xgboost_tree(const Json& tree, std::uint32_t output, double weight) {
+inline void add_xgboost_nodes(const Json& tree, double weight, PackedTrees& trees) {
   const Json& left = tree.at("left_children");
   const Json& right = tree.at("right_children");
   const Json& columns = tree.at("split_indices");
   const Json& conditions = tree.at("split_conditions");  // for a leaf, its value
   const Json& missing_goes_left = tree.at("default_left");
   require(tree.at("categories_nodes").empty(), "XGBoost's categorical splits cannot be converted");
-  TreeForm form;
   std::vector<std::size_t> order{0};
   for (std::size_t i = 0; i < order.size(); ++i) {
     const std::size_t node = order[i];
     const auto condition = conditions.at(node).get<float>();
     if (left.at(node).get<int>() < 0) {
-      form.tests.push_back(TreeForm::leaf_test);
-      form.next.push_back(1);
-      form.indices.push_back(output);
-      form.values.push_back(weight * condition);
+      trees.add_leaf(weight * condition);
       continue;
     }
-    form.tests.push_back(
-        TreeForm::split_test(columns.at(node).get<std::uint32_t>(), missing_goes_left.at(node).get<int>() != 0));
-    form.next.push_back(static_cast<std::uint32_t>(order.size()));
-    form.thresholds.push_back(threshold_below(condition));
+    trees.add_split(columns.at(node).get<std::size_t>(), threshold_below(condition),
+                    missing_goes_left.at(node).get<int>() != 0, order.size());
     order.push_back(left.at(node).get<std::size_t>());
     order.push_back(right.at(node).get<std::size_t>());
   }
-  return form.tree();
 }
 
 inline InverseLink link_of_objective(const std::string& name) {
@@ -71,15 +63,15 @@ inline InverseLink link_of_objective(const std::string& name) {
 }
 
 // The dart booster wraps a plain one, and gives each tree a weight.
-inline std::vector<Tree> convert_xgboost_trees(const Json& booster, std::size_t rounds, std::size_t outputs) {
+inline PackedTrees convert_xgboost_trees(const Json& booster, std::size_t rounds, std::size_t outputs) {
   const Json& model = (booster.contains("gbtree") ? booster.at("gbtree") : booster).at("model");
   const auto parallel = std::stoul(model.at("gbtree_model_param").at("num_parallel_tree").get<std::string>());
   const Json& weighted = booster.contains("weight_drop") ? booster : model;
-  std::vector<Tree> trees;
+  PackedTrees trees;
   for (std::size_t i = 0; i < rounds * outputs * parallel; ++i) {
     const double weight = weighted.contains("weight_drop") ? weighted.at("weight_drop").at(i).get<double>() : 1;
-    trees.push_back(
-        convert_xgboost_tree(model.at("trees").at(i), model.at("tree_info").at(i).get<std::uint32_t>(), weight));
+    trees.begin_tree(model.at("tree_info").at(i).get<std::uint32_t>());
+    add_xgboost_nodes(model.at("trees").at(i), weight, trees);
   }
   return trees;
 }
