@@ -1,9 +1,9 @@
-# How the project's own tests, examples and benchmarks are built.
+# How the project's own command, tests, examples and benchmarks are built.
 set(HONE_WARNINGS -Wall -Wextra -Wpedantic -Wconversion -Wshadow)
 target_compile_options(hone_compiled PRIVATE ${HONE_WARNINGS} ${HONE_LIBRARY_OPTIONS})
 set(HONE_LIBRARIES_HEADER ${PROJECT_SOURCE_DIR}/cmake/libraries.hpp)
 target_precompile_headers(hone_compiled PRIVATE ${HONE_LIBRARIES_HEADER})
-hone_find_optional_components(xgboost mpi)
+hone_find_optional_components(xgboost lightgbm mpi)
 find_package(dlib QUIET)
 
 macro(hone_require name debian_package)
@@ -25,7 +25,7 @@ endfunction()
 
 # Builds those of the sources whose optional libraries are present. With none left, there is no target.
 # The caller may list `unusable_libraries`, which count as missing.
-# A source that tests HONE_WITH_XGBOOST is built either way.
+# A source that tests HONE_WITH_XGBOOST or HONE_WITH_LIGHTGBM is built either way.
 # It links to hone::compiled, unless HEADER_ONLY comes before the sources.
 function(hone_program target)
   cmake_parse_arguments(PARSE_ARGV 1 given HEADER_ONLY "" "")
@@ -36,18 +36,21 @@ function(hone_program target)
     set(libraries hone::hone)
   endif()
   foreach(source IN LISTS given_UNPARSED_ARGUMENTS)
-    file(STRINGS ${source} needs REGEX "^#include <hone/.*(xgboost|mpi).*>")
-    list(TRANSFORM needs REPLACE ".*(xgboost|mpi).*" "hone::\\1")
+    file(STRINGS ${source} needs REGEX "^#include <hone/.*(xgboost|lightgbm|mpi).*>")
+    list(TRANSFORM needs REPLACE ".*(xgboost|lightgbm|mpi).*" "hone::\\1")
     file(STRINGS ${source} uses_dlib REGEX "^#include <dlib/")
     if(uses_dlib)
       list(APPEND needs dlib::dlib)
     endif()
-    file(STRINGS ${source} adapts REGEX "^#ifdef HONE_WITH_XGBOOST")
-    if(adapts AND TARGET hone::xgboost)
-      set(definitions HONE_WITH_XGBOOST)
-    elseif(adapts)
-      list(REMOVE_ITEM needs hone::xgboost)
-    endif()
+    foreach(optional IN ITEMS xgboost lightgbm)
+      string(TOUPPER HONE_WITH_${optional} switch)
+      file(STRINGS ${source} adapts REGEX "^#ifdef ${switch}")
+      if(adapts AND TARGET hone::${optional})
+        list(APPEND definitions ${switch})
+      elseif(adapts)
+        list(REMOVE_ITEM needs hone::${optional})
+      endif()
+    endforeach()
     set(buildable TRUE)
     foreach(library IN LISTS needs)
       if(NOT TARGET ${library} OR library IN_LIST unusable_libraries)

@@ -3,7 +3,7 @@ file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOUR
 
 set(libraries hone::compiled)
 set(absent)
-foreach(component xgboost mpi)
+foreach(component xgboost lightgbm mpi)
   if(TARGET hone::${component})
     list(APPEND libraries hone::${component})
   else()

@@ -30,7 +30,7 @@ foreach(page IN LISTS PAGES)
     endif()
     set(code "${CMAKE_MATCH_1}")
 
-    if(code MATCHES "#include <hone/[^>]*(xgboost|mpi)" AND CMAKE_MATCH_1 IN_LIST ABSENT)
+    if(code MATCHES "#include <hone/[^>]*(xgboost|lightgbm|mpi)" AND CMAKE_MATCH_1 IN_LIST ABSENT)
       message(STATUS "Leaving out the block that ends at ${page}:${line}: it needs hone::${CMAKE_MATCH_1}")
       continue()
     endif()

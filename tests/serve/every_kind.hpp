@@ -1,5 +1,4 @@
-// One estimator with every kind of step and model in it. version1.hone is such a model, fitted on RawTable(30, 3, 0.1,
-// 1).
+// One estimator with every kind of step and model in it. version1.hone holds such a model, and one of LightGBM.
 #pragma once
 
 #include <hone/automl.hpp>

@@ -1,6 +1,7 @@
 // The kinds of model among which AutoML chooses.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -18,7 +19,8 @@
 namespace hone {
 
 // Trees do best on raw numbers and category codes, and other models on scaled numbers and one-hot columns.
-enum class Inputs { raw, scaled };
+// `categories` is as `raw`, for a model that is to see which columns are categorical.
+enum class Inputs { raw, scaled, categories };
 
 // A named space of models, with the guesses that AutoML tries first.
 struct ModelFamily {
@@ -51,6 +53,12 @@ struct LearningTask {
 using FamilyMaker = std::function<ModelFamily(const LearningTask&)>;
 
 namespace detail {
+
+// A first guess that costs the same whatever the classes: with more than two, a round grows a tree for each.
+inline int boosting_rounds(const LearningTask& task) {
+  constexpr std::size_t trees = 300;
+  return static_cast<int>(trees / std::max<std::size_t>(2, task.classes));
+}
 
 // A linear model comes first, as it is quick, and then the others in order of how well they usually do.
 HONE_ON_USE std::vector<ModelFamily> built_in_families(const LearningTask& task);

@@ -127,7 +127,8 @@ class PipelineSpace {
                                         : feature_step<TaskKind::regression, Ridge>(step, task_.seed);
       steps.push_back(keeps_codes ? on_numbers(made) : made);
     }
-    if (keeps_codes) steps.emplace_back(OrdinalEncoder{.min_count = 2});  // last, so that only the trees see codes
+    // Last, so that only the trees see codes.
+    if (keeps_codes && inputs == Inputs::raw) steps.emplace_back(OrdinalEncoder{.min_count = 2});
     return AnyPipeline(std::move(steps), recipe.model);
   }
 
@@ -140,7 +141,7 @@ class PipelineSpace {
     Param<Recipe> one_hot = param("one_hot", &Recipe::one_hot, Bool{});
     one_hot.spec.parent = "model";
     for (const ModelFamily& family : families_) {
-      if (family.inputs == Inputs::raw) one_hot.spec.parent_values.emplace_back(family.name);
+      if (family.inputs != Inputs::scaled) one_hot.spec.parent_values.emplace_back(family.name);
     }
     return one_hot;
   }

@@ -49,8 +49,7 @@ struct XgboostFamily {
  private:
   template <class E>
   static ModelFamily make(const LearningTask& task) {
-    constexpr int trees = 300;  // with more than two classes, a round grows a tree for each
-    const int rounds = trees / std::max(2, static_cast<int>(task.classes));
+    const int rounds = detail::boosting_rounds(task);
     const Space<E> space =
         ready_space(task.shape, E{.rounds = rounds, .max_bin = 64, .seed = static_cast<std::uint32_t>(task.seed)});
     // Deep trees, and shallow ones that learn faster.

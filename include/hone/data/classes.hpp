@@ -41,6 +41,9 @@ Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::Vect
 // For each row, the class with the highest score. A tie goes to the lower label.
 Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std::span<const double> classes);
 
+// A column for each of so many classes. With up to two, a booster gives only the probability of the higher.
+Eigen::MatrixXd class_probabilities(Eigen::MatrixXd outputs, std::size_t classes);
+
 }  // namespace hone::detail
 
 #ifndef HONE_COMPILED

@@ -72,9 +72,17 @@ HONE_INLINE std::string cpp_program(const AnyEstimator& estimator, const Dataset
   std::string roles;
   if (options.weights) roles += fmt::format(".weights = {}, ", detail::cpp_literal(*options.weights));
   if (options.groups) roles += fmt::format(".groups = {}, ", detail::cpp_literal(*options.groups));
-  const bool boosts = text->find("hone::Xgboost") != std::string::npos;
-  return fmt::format(detail::exported_program, fmt::arg("link", boosts ? " -lxgboost" : ""),
-                     fmt::arg("include", boosts ? "#include <hone/models/xgboost.hpp>\n" : ""),
+  std::string link;
+  std::string include;
+  if (text->find("hone::Lightgbm") != std::string::npos) {
+    link += " -l_lightgbm";
+    include += "#include <hone/models/lightgbm.hpp>\n";
+  }
+  if (text->find("hone::Xgboost") != std::string::npos) {
+    link += " -lxgboost";
+    include += "#include <hone/models/xgboost.hpp>\n";
+  }
+  return fmt::format(detail::exported_program, fmt::arg("link", link), fmt::arg("include", include),
                      fmt::arg("layout", detail::layout_statements(like)), fmt::arg("estimator", *text),
                      fmt::arg("roles", roles));
 }

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include <hone/models/tree.hpp>
@@ -14,7 +15,7 @@ namespace hone::detail {
 // A step of a descent is always `node = next + (slots[slot] > value)`, where a row's `slots` hold each cell twice: once
 // with a missing one as the highest number, and once as the lowest. A leaf reads a slot that keeps it where it is.
 struct PackedNode {
-  double value;        // a split's threshold; a leaf's output, or the place of its first in `shares`
+  double value;        // a split's threshold, or its set's place; a leaf's output, or its first share's place
   std::uint32_t slot;  // 0 for a leaf, and otherwise 1 + 2 * column, plus 1 if a missing cell goes left
   std::uint32_t next;  // the left child, with the right one after it; a leaf's own place
 };
@@ -22,6 +23,7 @@ struct PackedNode {
 struct PackedTrees {
   static constexpr std::uint32_t several = ~std::uint32_t{0};
   static constexpr std::uint32_t last_share = std::uint32_t{1} << 31;
+  static constexpr std::uint32_t by_set = std::uint32_t{1} << 31;  // marks the slot of a split of categories
 
   std::vector<PackedNode> nodes{};
   std::vector<std::uint32_t> roots{};
@@ -31,9 +33,13 @@ struct PackedTrees {
   std::vector<double> shares{};
   std::vector<std::uint32_t> share_outputs{};
 
+  // For each split of categories: a number of words, and then those, with a bit for each code that goes left.
+  std::vector<std::uint32_t> sets{};
+
   // A tree's nodes are added in order, the root first. `left` counts from that root.
   void begin_tree(std::uint32_t output);
   void add_split(std::size_t column, double threshold, bool missing_goes_left, std::size_t left);
+  void add_set_split(std::size_t column, std::span<const std::uint32_t> set, std::size_t left);
   void add_leaf(double value);
   void add_tree(const Tree& tree, bool classifies);
 

@@ -32,14 +32,7 @@ HONE_INLINE Eigen::VectorXd TreeSum::predict(const Eigen::MatrixXd& x) const {
 
 HONE_INLINE Eigen::MatrixXd TreeSum::probabilities(const Eigen::MatrixXd& x) const {
   require(!classes.empty(), "a model for regression gives no probabilities");
-  Eigen::MatrixXd outputs = apply_link(link, margins(x));
-  if (base.size() == classes.size()) return outputs;
-  Eigen::MatrixXd both(x.rows(), 2);
-  for (Eigen::Index row = 0; row < x.rows(); ++row) {
-    both(row, 0) = 1 - outputs(row, 0);
-    both(row, 1) = outputs(row, 0);
-  }
-  return both;
+  return class_probabilities(apply_link(link, margins(x)), classes.size());
 }
 
 HONE_INLINE Eigen::MatrixXd TreeSum::margins(const Eigen::MatrixXd& x) const {

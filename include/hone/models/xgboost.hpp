@@ -19,9 +19,9 @@
 #include <hone/estimator/blocks.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
+#include <hone/models/booster_dumps.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
-#include <hone/models/xgboost_dump.hpp>
 #include <hone/models/xgboost_parameters.hpp>
 #include <hone/models/xgboost_scope.hpp>
 #include <hone/support/eigen.hpp>
@@ -85,21 +85,14 @@ class XgboostModel {
     if constexpr (Kind == TaskKind::classification) {
       return detail::likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return probabilities(rows); });
     } else {
-      return outputs(x, 1);
+      return outputs(x);
     }
   }
 
   Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
     requires(Kind == TaskKind::classification)
   {
-    if (classes_.size() > 2) return outputs(x, std::ssize(classes_));
-    const Eigen::MatrixXd higher = outputs(x, 1);
-    Eigen::MatrixXd shares = Eigen::MatrixXd::Ones(x.rows(), std::ssize(classes_));
-    if (classes_.size() == 2) {
-      shares.col(0) -= higher;
-      shares.col(1) = higher;
-    }
-    return shares;
+    return detail::class_probabilities(outputs(x), classes_.size());
   }
 
   const std::vector<double>& classes() const
@@ -130,17 +123,18 @@ class XgboostModel {
   }
 
   detail::XgboostDump saved_form() const {
-    const Eigen::Index count = classes_.size() > 2 ? std::ssize(classes_) : 1;
     return {booster_.serialised("ubj"), rounds_, columns_, classes_,
-            booster_.predict(detail::zeros(1, columns_), count, detail::XgboostBooster::Output::margin)};
+            booster_.predict(detail::zeros(1, columns_), output_count(), detail::XgboostBooster::Output::margin)};
   }
 
   Dataset layout{};  // the column names and category codes of the training data
 
  private:
-  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x, Eigen::Index count) const {
+  Eigen::Index output_count() const { return classes_.size() > 2 ? std::ssize(classes_) : 1; }
+
+  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x) const {
     detail::check_query("Xgboost", x, columns_, detail::Cells::compared);
-    return booster_.predict(x, count);
+    return booster_.predict(x, output_count());
   }
 
   detail::XgboostBooster booster_;

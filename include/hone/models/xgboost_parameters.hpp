@@ -11,12 +11,9 @@
 #include <utility>
 
 #include <hone/support/error.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone::detail {
-
-inline bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::find(names, name) != names.end();
-}
 
 // The field of Xgboost that stands for a name of XGBoost's or of its scikit-learn interface, or nothing.
 inline std::string_view xgboost_field_for(std::string_view name) {

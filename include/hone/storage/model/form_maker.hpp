@@ -15,6 +15,7 @@
 #include <hone/pipeline/pipeline.hpp>
 #include <hone/pipeline/prediction_features.hpp>
 #include <hone/storage/model/forms.hpp>
+#include <hone/storage/model/lightgbm_conversion.hpp>
 #include <hone/storage/model/xgboost_conversion.hpp>
 #include <hone/support/error.hpp>
 
@@ -25,10 +26,10 @@ class FormMaker {
   static ModelForm of_model(const Held& model) {
     constexpr TaskKind classifier = TaskKind::classification;
     constexpr TaskKind regressor = TaskKind::regression;
-    return {convert<decltype(ModelForm::kind), PipelineParts, EnsembleModel, TreeSum, XgboostDump, ConstantOutputs,
-                    ForestModel<classifier>, ForestModel<regressor>, LinearRegressionModel, SoftmaxModel<LinearScores>,
-                    SoftmaxModel<GaussianScores>, SoftmaxModel<BernoulliScores>, SvcModel, SvrModel, KnnForm, GpForm>(
-        model)};
+    return {convert<decltype(ModelForm::kind), PipelineParts, EnsembleModel, TreeSum, XgboostDump, LightgbmDump,
+                    ConstantOutputs, ForestModel<classifier>, ForestModel<regressor>, LinearRegressionModel,
+                    SoftmaxModel<LinearScores>, SoftmaxModel<GaussianScores>, SoftmaxModel<BernoulliScores>, SvcModel,
+                    SvrModel, KnnForm, GpForm>(model)};
   }
 
  private:
@@ -94,6 +95,7 @@ class FormMaker {
   }
 
   static TreeSum form_of(const XgboostDump& dump) { return convert_xgboost(dump); }
+  static TreeSum form_of(const LightgbmDump& dump) { return convert_lightgbm(dump); }
   static TreeSum form_of(const ConstantOutputs& constant) { return {0, constant.classes, constant.means}; }
   static LinearForm form_of(const LinearRegressionModel& model) { return {model.coefficients, model.intercept}; }
   static SvmForm form_of(const SvmModel& model) { return model.machines().saved_form(); }

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include <hone/linalg/matrix.hpp>
+#include <hone/models/booster_dumps.hpp>
 #include <hone/models/tree_sum.hpp>
-#include <hone/models/xgboost_dump.hpp>
-#include <hone/models/xgboost_parameters.hpp>
 #include <hone/storage/json.hpp>
 #include <hone/storage/json_parser.hpp>
 #include <hone/support/error.hpp>
+#include <hone/support/text.hpp>
 
 namespace hone::detail {
 

@@ -1,4 +1,4 @@
-// A fitted XGBoost model as plain data, which can be converted without the library.
+// Fitted models of XGBoost and LightGBM as plain data, which can be converted without those libraries.
 #pragma once
 
 #include <string>
@@ -14,6 +14,12 @@ struct XgboostDump {
   Eigen::Index columns;
   std::vector<double> classes;
   Eigen::MatrixXd margins_of_zeros;  // its outputs before the link, for a row of zeros
+};
+
+struct LightgbmDump {
+  std::string text;  // LightGBM's own format, with the rounds that are in use
+  Eigen::Index columns;
+  std::vector<double> classes;
 };
 
 }  // namespace hone::detail
