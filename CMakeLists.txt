@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.21)
 project(hone VERSION 0.1.0 LANGUAGES CXX DESCRIPTION "Header-only C++20 hyperparameter search")
 
+# Unoptimised, the command would get little done within its budget of time.
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES AND NOT CMAKE_CXX_FLAGS MATCHES "[-/]O")
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+option(HONE_BUILD_COMMAND "Build the command hone, if CLI11 is there" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
 option(HONE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
@@ -29,8 +35,11 @@ if(HONE_INSTALL)
   endif()
 endif()
 
-if(HONE_BUILD_TESTS OR HONE_BUILD_EXAMPLES OR HONE_BUILD_BENCHMARKS)
+if(HONE_BUILD_COMMAND OR HONE_BUILD_TESTS OR HONE_BUILD_EXAMPLES OR HONE_BUILD_BENCHMARKS)
   include(cmake/programs.cmake)
+endif()
+if(HONE_BUILD_COMMAND)
+  add_subdirectory(src/command)
 endif()
 if(HONE_BUILD_TESTS)
   enable_testing()

@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(DIRECTORY include/hone TYPE INCLUDE)
-install(DIRECTORY src DESTINATION ${CMAKE_INSTALL_DATADIR}/hone)
+install(DIRECTORY src DESTINATION ${CMAKE_INSTALL_DATADIR}/hone PATTERN command EXCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/hone)
 
 set(package_dir ${CMAKE_INSTALL_DATADIR}/cmake/hone)

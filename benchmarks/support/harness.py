@@ -20,6 +20,7 @@ def build_with(flags: str) -> Path:
         "-DHONE_BUILD_BENCHMARKS=ON",
         "-DHONE_BUILD_TESTS=OFF",
         "-DHONE_BUILD_EXAMPLES=OFF",
+        "-DHONE_BUILD_COMMAND=OFF",
         f"-DCMAKE_CXX_FLAGS={flags}",
         "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--allow-shlib-undefined",
         f"-DHONE_XGBOOST_LIBRARY={sys.prefix}/lib/libxgboost.so",

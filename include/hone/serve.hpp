@@ -1,4 +1,4 @@
-// Saves fitted models, loads them, and predicts from raw cells. It needs neither the training data nor XGBoost.
+// Saves fitted models, loads them, and predicts from raw cells. It needs neither the training data nor a booster.
 #pragma once
 
 #include <hone/storage/save_model.hpp>

@@ -136,8 +136,8 @@ bool check_seed(std::uint64_t seed) {
   save_text(folder / "test.csv", needed.header.size() > 1 ? needed.csv() : test.csv());
   const hone::BatchOptions options{.probabilities = classifies};
   for (const hone::BatchPrediction& batch :
-       {saved.predict(needed.header, needed.rows, options), saved.predict_csv(folder / "test.csv", options),
-        saved.predict(test.data(), options)}) {
+       {saved.predict(needed.header, needed.rows, options),
+        saved.predict(saved.read_csv(folder / "test.csv").data, options), saved.predict(test.data(), options)}) {
     REQUIRE(datasets::largest_difference(batch.values, expected) < rounding);
     REQUIRE((!classifies || datasets::largest_difference(batch.probabilities, chances) < rounding));
     REQUIRE(batch.gaps == gaps_by_hand(needed, train));

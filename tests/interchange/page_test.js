@@ -1,4 +1,4 @@
-// Drives the reports of files.cpp and of examples/report.cpp in Chromium. .ci/interchange runs it.
+// Drives the reports of files.cpp and of examples/html_report.cpp in Chromium. .ci/interchange runs it.
 const assert = require('node:assert/strict');
 const {after, describe, it} = require('node:test');
 const {card, chart, close, contrastOf, listedIn, markOf, phone, pixelsOf, trialsOf, winnersOf, withReport} = require('./browser.js');

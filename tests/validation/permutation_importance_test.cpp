@@ -24,10 +24,12 @@ TEST_CASE("permutation importance has its known value for a linear model") {
   CHECK_THROWS_WITH(hone::permutation_importance(model, data, hone::R2{}, {.repeats = 0}), mentions("repeats is 0"));
 
   // Rows without weight lend no cells.
+  const hone::Dataset weighty{.x = data.x.topRows(3000), .y = data.y.head(3000)};
   data.weights.setOnes(data.rows());
   data.weights.tail(1000).setZero();
   data.x.bottomRows(1000).setConstant(1000);
-  CHECK(hone::permutation_importance(model, data, hone::MeanSquaredError{})[0].loss == Approx(18).epsilon(0.06));
+  CHECK(hone::permutation_importance(model, data, hone::MeanSquaredError{})[0].loss ==
+        Approx(hone::permutation_importance(model, weighty, hone::MeanSquaredError{})[0].loss));
 }
 
 TEST_CASE("permutation importance goes by the user's own columns, whatever the pipeline makes of them") {

@@ -10,16 +10,18 @@
 
 namespace hone {
 
+// -1 and a lone sign are labels that need no escaping as formulas.
+HONE_INLINE std::string detail::csv_label(const std::string& text) {
+  const bool plain =
+      text.find_first_not_of("+-.0123456789") == std::string::npos && (text.size() == 1 || is_number(text));
+  return plain ? text : csv_text(text);
+}
+
 HONE_INLINE void write_predictions(const Eigen::VectorXd& predicted, const Dataset& like, std::ostream& out) {
-  const auto cell = [](const std::string& text) {  // -1 and a lone sign are labels that need no escaping as formulas
-    const bool plain =
-        text.find_first_not_of("+-.0123456789") == std::string::npos && (text.size() == 1 || detail::is_number(text));
-    return plain ? text : detail::csv_text(text);
-  };
-  out << cell(like.target_name.empty() ? "prediction" : like.target_name) << '\n';
+  out << detail::csv_label(like.target_name.empty() ? "prediction" : like.target_name) << '\n';
   for (const double value : detail::as_span(predicted)) {
     const bool named = value >= 0 && value < detail::to_double(like.class_names.size());
-    out << (named ? cell(like.class_names[detail::to_size(value)]) : fmt::format("{}", value)) << '\n';
+    out << (named ? detail::csv_label(like.class_names[detail::to_size(value)]) : fmt::format("{}", value)) << '\n';
   }
 }
 

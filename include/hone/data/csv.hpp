@@ -2,7 +2,9 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include <hone/data/csv_options.hpp>
 #include <hone/data/dataset.hpp>
@@ -21,10 +23,17 @@ Dataset read_csv_like(const Dataset& first, const std::filesystem::path& path, c
 Dataset parse_csv(std::string_view text, const CsvOptions& options = {});
 Dataset parse_csv_like(const Dataset& first, std::string_view text, const CsvOptions& options = {});
 
+// A file to predict on, and the cells of some of its columns as it spells them.
+struct RowsToPredict {
+  Dataset data;
+  std::vector<std::vector<std::string>> kept{};  // by column, then by row
+};
+
 namespace detail {
 
 // As read_csv_like, but an unseen category gets a code after the known ones, so that it can be told from a gap.
-Dataset read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options);
+RowsToPredict read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path, const CsvOptions& options,
+                                   const std::vector<std::string>& keep);
 
 }  // namespace detail
 }  // namespace hone

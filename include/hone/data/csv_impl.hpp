@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <system_error>
@@ -46,9 +47,9 @@ inline std::string load_csv_text(const std::filesystem::path& path, const CsvOpt
   return text;
 }
 
-template <class Load>
-Dataset read_csv_from(std::string_view source, Load load, CsvOptions options, const Dataset* like,
-                      Unseen unseen = Unseen::missing) {
+inline RowsToPredict read_csv_from(std::string_view source, const std::function<std::string()>& load,
+                                   CsvOptions options, const Dataset* like, Unseen unseen = Unseen::missing,
+                                   const std::vector<std::string>& keep = {}) {
   const char decimal = options.decimal.value_or('.');
   require(decimal == '.' || decimal == ',', "decimal is '{}', but must be '.' or ','", decimal);
   require(std::string_view("\"\r\n").find(options.delimiter.value_or(',')) == std::string_view::npos,
@@ -59,7 +60,10 @@ Dataset read_csv_from(std::string_view source, Load load, CsvOptions options, co
   if (has_names && !options.missing && !like->columns.front().missing.empty())
     options.missing = like->columns.front().missing;
   try {
-    return CsvReader(read_records(load(), options.delimiter, options.skip_lines), options, like, unseen).read();
+    const CsvReader reader(read_records(load(), options.delimiter, options.skip_lines), options, like, unseen);
+    RowsToPredict rows{reader.read()};
+    for (const std::string& name : keep) rows.kept.push_back(reader.cells_of(name));
+    return rows;
   } catch (const Error& error) {
     fail("{}: {}", source, error.what());
   }
@@ -70,17 +74,17 @@ inline Dataset read_csv_text(std::string_view text, const CsvOptions& options, c
     check_csv_size(text.size(), options);
     return std::string(text);
   };
-  return read_csv_from("CSV text", load, options, like);
+  return read_csv_from("CSV text", load, options, like).data;
 }
 
-inline Dataset read_csv_file(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like,
-                             Unseen unseen = Unseen::missing) {
-  return read_csv_from(path.string(), [&] { return load_csv_text(path, options); }, options, like, unseen);
+inline Dataset read_csv_file(const std::filesystem::path& path, const CsvOptions& options, const Dataset* like) {
+  return read_csv_from(path.string(), [&] { return load_csv_text(path, options); }, options, like).data;
 }
 
-HONE_INLINE Dataset read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path,
-                                         const CsvOptions& options) {
-  return read_csv_file(path, options, &first, Unseen::kept);
+HONE_INLINE RowsToPredict read_csv_with_unseen(const Dataset& first, const std::filesystem::path& path,
+                                               const CsvOptions& options, const std::vector<std::string>& keep) {
+  return read_csv_from(
+      path.string(), [&] { return load_csv_text(path, options); }, options, &first, Unseen::kept, keep);
 }
 
 }  // namespace detail

@@ -13,7 +13,7 @@
 #include <variant>
 #include <vector>
 
-#include <hone/data/csv_options.hpp>
+#include <hone/data/csv.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/pipeline/any_estimator.hpp>
 #include <hone/support/config.hpp>
@@ -79,12 +79,14 @@ class SavedModel {
     return predict(cells);
   }
 
-  // Many rows: as cells under a header, as a data set with any codes, or as a file.
+  // Many rows: as cells under a header, or as a data set with any codes.
   BatchPrediction predict(const std::vector<std::string>& header, const std::vector<std::vector<std::string>>& rows,
                           const BatchOptions& options = {}) const;
   BatchPrediction predict(const Dataset& data, const BatchOptions& options = {}) const;
-  BatchPrediction predict_csv(const std::filesystem::path& path, const BatchOptions& options = {},
-                              const CsvOptions& csv = {}) const;
+
+  // The required columns of a file, for `predict`, and the cells of the columns to `keep`, such as an identifier.
+  RowsToPredict read_csv(const std::filesystem::path& path, CsvOptions options = {},
+                         const std::vector<std::string>& keep = {}) const;
 
   // Those that can change a prediction, and so must be given.
   const std::vector<std::string>& required_columns() const;

@@ -184,11 +184,10 @@ HONE_INLINE BatchPrediction SavedModel::predict(const Dataset& data, const Batch
   return state_->predict(table, unseen, options);
 }
 
-HONE_INLINE BatchPrediction SavedModel::predict_csv(const std::filesystem::path& path, const BatchOptions& options,
-                                                    const CsvOptions& csv) const {
-  CsvOptions reading = csv;
-  if (state_->names.empty()) reading.header = csv.header.value_or(true);  // no name could show which line it is
-  return predict(detail::read_csv_with_unseen(state_->required, path, reading), options);
+HONE_INLINE RowsToPredict SavedModel::read_csv(const std::filesystem::path& path, CsvOptions options,
+                                               const std::vector<std::string>& keep) const {
+  if (state_->names.empty()) options.header = options.header.value_or(true);  // no name could show which line it is
+  return detail::read_csv_with_unseen(state_->required, path, options, keep);
 }
 
 HONE_INLINE const std::vector<std::string>& SavedModel::required_columns() const { return state_->names; }

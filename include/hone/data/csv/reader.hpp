@@ -74,6 +74,13 @@ class CsvReader {
     return data;
   }
 
+  std::vector<std::string> cells_of(const ColumnKey& key) const {
+    const std::size_t column = table_.locate(key);
+    std::vector<std::string> cells(table_.rows());
+    for (std::size_t row = 0; row < cells.size(); ++row) cells[row] = table_.cell(row, column);
+    return cells;
+  }
+
  private:
   static std::string_view known_name(const CsvOptions& options, const Dataset* like) {
     if (like != nullptr && !like->columns.empty()) return like->columns.front().name;

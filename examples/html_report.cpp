@@ -1,14 +1,9 @@
-// Turns a journal, also one that is still being written, into an HTML report. Without one, it runs a search to show.
+// Runs a search, and writes its HTML report. Its one optional argument is the file to write.
 #include <array>
 #include <cmath>
-#include <exception>
-#include <filesystem>
-#include <string>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
-#include <hone/journal.hpp>
 #include <hone/report.hpp>
 #include <hone/searchers/tpe.hpp>
 #include <hone/space.hpp>
@@ -37,32 +32,13 @@ double train(const hone::Params& p, hone::TrialContext& trial) {
   return loss;
 }
 
-hone::Trials<hone::Params> demonstration() {
+int main(int count, char** arguments) {
   const hone::Space space{hone::param("rate", hone::Real{1e-5, 0.5}.log()),
                           hone::param("batch", hone::Int{1, 256}.log()),
                           hone::param("optimizer", hone::Choice{"plain", "momentum"}),
                           hone::param("momentum", hone::Real{0.5, 0.99}).when("optimizer", "momentum")};
-  return hone::Study(space, hone::Tpe{.initial_trials = 40}, {.max_trials = 150}).run(train);
-}
-
-int main(int argc, char** argv) {
-  CLI::App app("Writes an HTML report of a search");
-  std::filesystem::path journal;
-  std::filesystem::path output;
-  app.add_option("journal", journal, "A hone journal");
-  app.add_option("-o,--output", output, "Where to write; by default beside the journal, ending in .html");
-  CLI11_PARSE(app, argc, argv);
-  if (output.empty())
-    output = std::filesystem::path(journal.empty() ? "demonstration" : journal).replace_extension(".html");
-
-  try {
-    if (std::error_code missing; std::filesystem::equivalent(journal, output, missing))
-      throw hone::Error("the report would overwrite the journal");
-    const auto trials = journal.empty() ? demonstration() : hone::load_trials(journal);
-    hone::write_html(trials, output);
-    fmt::print("{}\n\nWrote {}\n", trials, output.string());
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "report: {}\n", error.what());
-    return 1;
-  }
+  const auto trials = hone::Study(space, hone::Tpe{.initial_trials = 40}, {.max_trials = 150}).run(train);
+  const char* const path = count > 1 ? arguments[1] : "demonstration.html";
+  hone::write_html(trials, path);
+  fmt::print("{}\n\nWrote {}\n", trials, path);
 }

@@ -1,16 +1,16 @@
-// From a CSV file to a tuned ensemble, its predictions and its file. `examples/run automl --help` says how.
+// hone automl: from a CSV file to a tuned ensemble, its predictions and its file.
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <exception>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
-#include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
 #include <hone/automl.hpp>
@@ -22,10 +22,17 @@
 #ifdef HONE_WITH_XGBOOST
 #include <hone/automl/xgboost.hpp>
 #endif
+#ifdef HONE_WITH_LIGHTGBM
+#include <hone/automl/lightgbm.hpp>
+#endif
 
+#include "commands.hpp"
+#include "files.hpp"
+
+namespace command {
 namespace {
 
-struct Request {
+struct AutoMlRequest {
   std::string train;
   std::string target;
   std::string task;
@@ -35,15 +42,15 @@ struct Request {
   bool genetic = false;
   std::vector<std::string> drop;
   std::vector<std::string> categorical;
+  hone::CsvOptions csv;
   bool skip_unlabelled = false;
   std::string test;
   std::string output;
   std::string source;
   std::string model;
-  std::optional<bool> day_first;
 };
 
-void declare_flags(CLI::App& app, Request& request) {
+void declare_flags(CLI::App& app, AutoMlRequest& request) {
   app.add_option("TRAIN.csv", request.train, "The table to learn from")->required();
   app.add_option("--target", request.target, "The column to predict")->required();
   app.add_option("--task", request.task, "Found from the target if left out")
@@ -60,34 +67,16 @@ void declare_flags(CLI::App& app, Request& request) {
       app.add_option("--predict", request.test, "A table with the same columns; the target may be absent");
   predict->needs(app.add_option("--output", request.output, "Where its predictions go, as CSV")->needs(predict));
   app.add_option("--export", request.source, "Write the winner as a C++ program");
-  app.add_option("--save", request.model, "Write the fitted ensemble, for hone::load_model");
-  app.add_flag("--day-first,!--month-first", request.day_first, "How to read dates such as 03/04/2020");
+  app.add_option("--save", request.model, "Write the fitted ensemble, for `hone predict` or hone::load_model");
+  add_csv_flags(app, request.csv);
 }
 
-// Before the search, so that its time is not lost.
-void check_outputs(const Request& request) {
-  namespace fs = std::filesystem;
-  std::vector<std::string> taken{request.train, request.test};
-  for (const std::string& path : {request.output, request.source, request.model}) {
-    if (path.empty()) continue;
-    const fs::path place = fs::weakly_canonical(fs::absolute(path));
-    if (!fs::is_directory(place.parent_path()))
-      throw hone::Error(fmt::format("cannot write {}: its folder does not exist", path));
-    if (fs::is_directory(place)) throw hone::Error(fmt::format("cannot write {}: it is a folder", path));
-    for (const std::string& other : taken) {
-      if (!other.empty() && place == fs::weakly_canonical(fs::absolute(other)))
-        throw hone::Error(fmt::format("writing {} would overwrite {}", path, other));
-    }
-    taken.push_back(path);
-  }
-}
-
-hone::Dataset read_training_data(const Request& request) {
-  hone::CsvOptions options{.target = request.target,
-                           .drop = {request.drop.begin(), request.drop.end()},
-                           .categorical = {request.categorical.begin(), request.categorical.end()},
-                           .skip_unlabelled = request.skip_unlabelled,
-                           .day_first = request.day_first};
+hone::Dataset read_training_data(const AutoMlRequest& request) {
+  hone::CsvOptions options = request.csv;
+  options.target = request.target;
+  options.drop = {request.drop.begin(), request.drop.end()};
+  options.categorical = {request.categorical.begin(), request.categorical.end()};
+  options.skip_unlabelled = request.skip_unlabelled;
   hone::Dataset data = hone::read_csv(request.train, options);
   const std::string task = request.task.empty() ? std::string(to_string(hone::guess_task(data))) : request.task;
   if (task == "regression" || !data.class_names.empty() || !std::filesystem::is_regular_file(request.train))
@@ -100,7 +89,7 @@ hone::Dataset read_training_data(const Request& request) {
   return numbers.size() == spelt.class_names.size() && spelt.rows() == data.rows() ? spelt : data;
 }
 
-hone::AutoMlResult search(const hone::Dataset& train, const Request& request, hone::TaskKind task,
+hone::AutoMlResult search(const hone::Dataset& train, const AutoMlRequest& request, hone::TaskKind task,
                           hone::Seconds spent) {
   const hone::Seconds budget(request.seconds);
   const hone::InterruptGuard ctrl_c;
@@ -111,7 +100,10 @@ hone::AutoMlResult search(const hone::Dataset& train, const Request& request, ho
                               .stop = ctrl_c};
   if (request.genetic) options.searcher = hone::Genetic{};
 #ifdef HONE_WITH_XGBOOST
-  options.more_models = {hone::XgboostFamily{}};
+  options.more_models.emplace_back(hone::XgboostFamily{});
+#endif
+#ifdef HONE_WITH_LIGHTGBM
+  options.more_models.emplace_back(hone::LightgbmFamily{});
 #endif
   options.on_trial = [best = std::optional<double>(), shown = 0.0](const hone::Record& trial) mutable {
     const double now = (trial.started + trial.duration).count();
@@ -125,7 +117,7 @@ hone::AutoMlResult search(const hone::Dataset& train, const Request& request, ho
   return hone::automl(train, options);
 }
 
-void report(const hone::AutoMlResult& result, bool with_front) {
+void print_result(const hone::AutoMlResult& result, bool with_front) {
   for (const std::string& warning : result.warnings) fmt::print(stderr, "warning: {}\n", warning);
   const bool classifies = result.task == hone::TaskKind::classification;
   fmt::print("Tried {} pipelines. The ensemble, with each member's {}:\n", result.trials.size(),
@@ -142,15 +134,15 @@ void report(const hone::AutoMlResult& result, bool with_front) {
              result.estimate.rows);
 }
 
-void serve(const Request& request) {
+void run_automl(const AutoMlRequest& request) {
   const auto began = std::chrono::steady_clock::now();
   if (!hone::is_finite(request.seconds) || request.seconds <= 0)
     throw hone::Error(fmt::format("--seconds is {}, and must be above 0", request.seconds));
-  check_outputs(request);
+  check_outputs({request.train, request.test}, {request.output, request.source, request.model});
   const hone::Dataset train = read_training_data(request);
   const std::optional<hone::Dataset> test =
       request.test.empty() ? std::nullopt
-                           : std::optional(hone::read_csv_like(train, request.test, {.day_first = request.day_first}));
+                           : std::optional(hone::read_csv_like(train, request.test, request.csv));
   hone::TaskKind task = request.task == "regression" ? hone::TaskKind::regression : hone::TaskKind::classification;
   if (request.task.empty()) task = hone::guess_task(train);
   fmt::print("Task: {}{}, on {} rows and {} columns\n", to_string(task),
@@ -158,7 +150,7 @@ void serve(const Request& request) {
   std::fflush(stdout);
 
   const hone::AutoMlResult result = search(train, request, task, std::chrono::steady_clock::now() - began);
-  report(result, request.genetic);
+  print_result(result, request.genetic);
   if (!request.model.empty()) {
     hone::save_model(result, request.model);
     fmt::print("Saved the model as {}\n", request.model);
@@ -175,16 +167,12 @@ void serve(const Request& request) {
 
 }  // namespace
 
-int main(int count, char** arguments) {
-  CLI::App app("Searches pipelines for a table, and fits the best ensemble of them. Ctrl-C ends the search early.",
-               "automl");
-  Request request;
-  declare_flags(app, request);
-  CLI11_PARSE(app, count, arguments);
-  try {
-    serve(request);
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
-    return 1;
-  }
+void add_automl(CLI::App& app) {
+  const auto request = std::make_shared<AutoMlRequest>();
+  CLI::App& automl = *app.add_subcommand(
+      "automl", "Searches pipelines for a table, and fits the best ensemble of them. Ctrl-C ends the search early.");
+  declare_flags(automl, *request);
+  automl.callback([request] { run_automl(*request); });
 }
+
+}  // namespace command
