@@ -93,6 +93,8 @@ TEST_CASE("a model of a bare matrix has numbered columns and classes") {
   CHECK(saved.predict(hone::Dataset{.x = iris.x}).values == fitted.predict(iris.x));
   CHECK_THROWS_WITH(saved.predict(hone::Dataset{.x = iris.x}, {.probabilities = true}), mentions("no probabilities"));
   CHECK_THROWS_WITH(saved.predict(hone::Dataset{.x = iris.x.leftCols(2)}), mentions("x has 2 columns"));
+  CHECK_THROWS_WITH(saved.predict(hone::Dataset{.x = iris.x.leftCols(2), .columns = saved.layout().columns}),
+                    mentions("describes 4 columns, but x has 2"));
 }
 
 TEST_CASE("the results of tune and of automl are saved as they are") {

@@ -24,6 +24,8 @@ auto in_blocks(const Eigen::MatrixXd& x, Eigen::Index width, const Predict& pred
       if (first == 0) all = uninitialised<decltype(all)>(x.rows(), part.cols());
       for (Eigen::Index column = 0; column < part.cols(); ++column)
         std::copy_n(&part(0, column), part.rows(), &all(first, column));
+    } catch (const FatalError&) {
+      throw;
     } catch (const Error& error) {
       if (first == 0) throw;
       fail("counting rows from row {}: {}", first, error.what());

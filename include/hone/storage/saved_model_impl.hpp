@@ -175,6 +175,7 @@ HONE_INLINE BatchPrediction SavedModel::predict(const std::vector<std::string>& 
 }
 
 HONE_INLINE BatchPrediction SavedModel::predict(const Dataset& data, const BatchOptions& options) const {
+  detail::check_described(data);
   Rows unseen(state_->names.size());
   if (!data.columns.empty() && !unseen.empty())
     return state_->predict(detail::recoded_x(state_->required, data, unseen), unseen, options);
