@@ -141,8 +141,7 @@ void run_automl(const AutoMlRequest& request) {
   check_outputs({request.train, request.test}, {request.output, request.source, request.model});
   const hone::Dataset train = read_training_data(request);
   const std::optional<hone::Dataset> test =
-      request.test.empty() ? std::nullopt
-                           : std::optional(hone::read_csv_like(train, request.test, request.csv));
+      request.test.empty() ? std::nullopt : std::optional(hone::read_csv_like(train, request.test, request.csv));
   hone::TaskKind task = request.task == "regression" ? hone::TaskKind::regression : hone::TaskKind::classification;
   if (request.task.empty()) task = hone::guess_task(train);
   fmt::print("Task: {}{}, on {} rows and {} columns\n", to_string(task),

@@ -9,6 +9,7 @@
 #include <hone/data/csv_options.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/error.hpp>
 
 namespace hone {
 

@@ -24,7 +24,7 @@ struct Pca {
     Eigen::VectorXd scales{};      // the standard deviations if whitened, and otherwise 1
 
     Eigen::MatrixXd transform(const Eigen::MatrixXd& x) const;
-    Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& components) const;
+    Eigen::MatrixXd inverse_transform(const Eigen::MatrixXd& scores) const;
     Columns columns(const Columns& input) const;
   };
 

@@ -58,9 +58,9 @@ HONE_INLINE Eigen::MatrixXd Pca::Model::transform(const Eigen::MatrixXd& x) cons
   return detail::product(x.rowwise() - means, Eigen::MatrixXd(directions * scales.cwiseInverse().asDiagonal()));
 }
 
-HONE_INLINE Eigen::MatrixXd Pca::Model::inverse_transform(const Eigen::MatrixXd& components) const {
-  detail::check_width("Pca", components, scales.size());
-  Eigen::MatrixXd x = detail::product(components, Eigen::MatrixXd(scales.asDiagonal() * directions.transpose()));
+HONE_INLINE Eigen::MatrixXd Pca::Model::inverse_transform(const Eigen::MatrixXd& scores) const {
+  detail::check_width("Pca", scores, scales.size());
+  Eigen::MatrixXd x = detail::product(scores, Eigen::MatrixXd(scales.asDiagonal() * directions.transpose()));
   x.rowwise() += means;
   return x;
 }

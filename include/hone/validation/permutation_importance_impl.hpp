@@ -1,11 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <vector>
 
 #include <hone/data/partition.hpp>
 #include <hone/support/config.hpp>
+#include <hone/support/order.hpp>
 #include <hone/support/random.hpp>
 #include <hone/support/settings.hpp>
 #include <hone/support/spread.hpp>
@@ -40,9 +40,7 @@ HONE_INLINE std::vector<ColumnImportance> permute_columns(Dataset data,
         {data.columns.empty() ? fmt::format("column{}", column + 1) : data.columns[to_size(column)].name, spread.mean,
          spread.deviation});
   }
-  std::stable_sort(importances.begin(), importances.end(),
-                   [](const auto& a, const auto& b) { return a.loss > b.loss; });
-  return importances;
+  return permuted(importances, order_by(importances.size(), [&](std::size_t i) { return -importances[i].loss; }));
 }
 
 }  // namespace hone::detail
