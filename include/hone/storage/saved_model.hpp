@@ -75,6 +75,7 @@ class SavedModel {
     requires requires(const std::ranges::range_value_t<Row>& cell) { NamedCell(cell.first, cell.second); }
   RowPrediction predict(const Row& row) const {
     std::vector<NamedCell> cells;
+    cells.reserve(detail::to_size(std::ranges::distance(row)));
     for (const auto& [column, value] : row) cells.emplace_back(column, value);
     return predict(cells);
   }

@@ -149,10 +149,11 @@ inline double area_under_precision(const Predictions& p, std::size_t positive) {
   for_each_tie(p, positive, [&](double positives, double negatives) { ties.emplace_back(positives, negatives); });
   double sum = 0;
   ClassCounts above;
-  for (auto tie = ties.rbegin(); tie != ties.rend(); ++tie) {
-    above.correct += tie->first;
-    above.predicted += tie->first + tie->second;
-    sum += tie->first * above.precision();
+  std::reverse(ties.begin(), ties.end());
+  for (const auto& [positives, negatives] : ties) {
+    above.correct += positives;
+    above.predicted += positives + negatives;
+    sum += positives * above.precision();
   }
   return sum / above.correct;
 }

@@ -9,7 +9,6 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <limits>
 #include <memory>
 #include <optional>
@@ -176,7 +175,7 @@ class FieldReader {
 
   template <class Number>
   void take(Number* numbers, std::size_t count) {
-    if (count > 0) std::memcpy(numbers, arrays_.data(), count * sizeof(Number));
+    if (count > 0) arrays_.copy(reinterpret_cast<char*>(numbers), count * sizeof(Number));
     arrays_.remove_prefix(count * sizeof(Number));
   }
 
