@@ -1,1 +1,5 @@
+#include <hone/support/platform.hpp>
+
+#if HONE_POSIX
 #include <hone/storage/journal_impl.hpp>
+#endif

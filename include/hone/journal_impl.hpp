@@ -1,7 +1,6 @@
 #pragma once
 
 #include <hone/journal.hpp>
-#include <hone/storage/file.hpp>
 #include <hone/storage/journal_reader.hpp>
 #include <hone/study/replay.hpp>
 #include <hone/study/untyped_trials.hpp>
