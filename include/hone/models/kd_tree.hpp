@@ -69,16 +69,18 @@ class KdTree {
     const double median = x(*middle, column);
 
     // Rows that equal the median go to one side where that is possible, as children that touch must both be searched.
-    const auto ties_begin =
-        std::partition(rows.begin(), middle, [&](Eigen::Index row) { return x(row, column) < median; });
     auto cut = middle;
-    if (ties_begin != middle) {
+    const auto highest_before = [&](auto end) { return x(*std::max_element(rows.begin(), end, by_value), column); };
+    double left_high = highest_before(middle);
+    if (left_high == median) {
+      const auto ties_begin =
+          std::partition(rows.begin(), middle, [&](Eigen::Index row) { return x(row, column) < median; });
       const auto ties_end =
           std::partition(middle, rows.end(), [&](Eigen::Index row) { return x(row, column) == median; });
       cut = middle - ties_begin < ties_end - middle && ties_begin != rows.begin() ? ties_begin : ties_end;
       if (cut == rows.end()) cut = ties_begin != rows.begin() ? ties_begin : middle;
+      left_high = highest_before(cut);
     }
-    const double left_high = x(*std::max_element(rows.begin(), cut, by_value), column);
     const double right_low = cut <= middle ? median : x(*std::min_element(cut, rows.end(), by_value), column);
 
     const std::size_t children = nodes_.size();

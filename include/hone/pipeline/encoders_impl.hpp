@@ -46,16 +46,6 @@ inline Eigen::Index one_hot_width(const Vocabularies& vocabularies) {
   return total;
 }
 
-// Calls visit(vocabulary, row, column, first) for each input cell. The column's one-hot output begins at `first`.
-template <class Visit>
-void for_each_one_hot_cell(const Vocabularies& vocabularies, Eigen::Index rows, const Visit& visit) {
-  for (Eigen::Index column = 0, first = 0; const auto& known : vocabularies) {
-    for (Eigen::Index row = 0; row < rows; ++row) visit(known, row, column, first);
-    first += known ? known->size() : 1;
-    ++column;
-  }
-}
-
 // `given`, with change(vocabulary, cell) in place of each cell of a column that has a vocabulary.
 template <class Change>
 Eigen::MatrixXd map_categories(const Vocabularies& vocabularies, const Eigen::MatrixXd& given, const Change& change) {
@@ -73,28 +63,36 @@ Eigen::MatrixXd map_categories(const Vocabularies& vocabularies, const Eigen::Ma
 HONE_INLINE Eigen::MatrixXd OneHotEncoder::Model::transform(const Eigen::MatrixXd& x) const {
   detail::check_width("OneHotEncoder", x, std::ssize(vocabularies));
   Eigen::MatrixXd flags = detail::zeros(x.rows(), detail::one_hot_width(vocabularies));
-  detail::for_each_one_hot_cell(vocabularies, x.rows(),
-                                [&](const auto& known, Eigen::Index row, Eigen::Index column, Eigen::Index first) {
-                                  if (!known) {
-                                    flags(row, first) = x(row, column);
-                                  } else if (const Eigen::Index code = known->code_of(x(row, column)); code >= 0) {
-                                    flags(row, first + code) = 1;
-                                  }
-                                });
+  for (Eigen::Index column = 0, first = 0; const auto& known : vocabularies) {
+    for (Eigen::Index row = 0; row < x.rows(); ++row) {
+      if (!known) {
+        flags(row, first) = x(row, column);
+      } else if (const Eigen::Index code = known->code_of(x(row, column)); code >= 0) {
+        flags(row, first + code) = 1;
+      }
+    }
+    first += known ? known->size() : 1;
+    ++column;
+  }
   return flags;
 }
 
 HONE_INLINE Eigen::MatrixXd OneHotEncoder::Model::inverse_transform(const Eigen::MatrixXd& flags) const {
   detail::check_width("OneHotEncoder", flags, detail::one_hot_width(vocabularies));
   Eigen::MatrixXd x(flags.rows(), std::ssize(vocabularies));
-  detail::for_each_one_hot_cell(vocabularies, x.rows(),
-                                [&](const auto& known, Eigen::Index row, Eigen::Index column, Eigen::Index first) {
-                                  double value = known ? not_a_number : flags(row, first);
-                                  for (Eigen::Index code = 0; known && code < known->size(); ++code) {
-                                    if (flags(row, first + code) > 0.5) value = known->values[detail::to_size(code)];
-                                  }
-                                  x(row, column) = value;
-                                });
+  const double* flag = flags.data();
+  double unflagged = 0;  // takes the writes that do not count, which avoids an unpredictable branch
+  for (double* cells = x.data(); const auto& known : vocabularies) {
+    if (known) {
+      std::fill_n(cells, x.rows(), not_a_number);
+      for (const double value : known->values) {
+        for (Eigen::Index row = 0; row < x.rows(); ++row) *(*flag++ > 0.5 ? &cells[row] : &unflagged) = value;
+      }
+    } else {
+      std::copy_n(std::exchange(flag, flag + x.rows()), x.rows(), cells);
+    }
+    cells += x.rows();
+  }
   return x;
 }
 

@@ -77,7 +77,7 @@ class CsvColumnReader {
   struct Survey {
     std::size_t numbers = 0;
     std::size_t words = 0;
-    bool has_word_with_digit = false;  // as every date is
+    bool has_date = false;
     // The first row with each kind of cell.
     std::optional<std::size_t> word;
     std::optional<std::size_t> only_point;  // 1.5
@@ -114,7 +114,7 @@ class CsvColumnReader {
       if (value != other && !first) first = row;
     } else if (!table_->is_missing(text, true)) {
       if (survey.words++ == 0) survey.word = row;
-      survey.has_word_with_digit = survey.has_word_with_digit || std::ranges::any_of(text, is_digit);
+      survey.has_date = survey.has_date || DateParser::parse(text).is_date();
     }
   }
 
@@ -122,7 +122,7 @@ class CsvColumnReader {
   void settle_kind(CsvColumn& column, const Survey& survey) const {
     if (!survey.word || column.lenient) return;
     if (column.kind == ColumnKind::numbers) table_->reject(*survey.word, column.index, "is not a finite number");
-    if (!column.is_target && survey.has_word_with_digit) {
+    if (!column.is_target && survey.has_date) {
       if (const CsvDateColumn dates(*table_, column.index); dates.holds_dates()) return read_dates(column, dates);
     }
     if (survey.numbers >= survey.words || is_decorated_number(table_->cell(*survey.word, column.index))) {

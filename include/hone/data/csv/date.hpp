@@ -35,9 +35,10 @@ inline bool is_missing_date(std::string_view text) { return text == "NaT" || tex
 class DateParser {
  public:
   static DateReadings parse(std::string_view text) {
-    constexpr std::size_t shortest = std::string_view("0:00").size();
     constexpr std::size_t longest = 60;
-    return text.size() < shortest || text.size() > longest ? DateReadings{} : DateParser(text).read_all();
+    constexpr int least_digits = 3;  // 0:00, or 4 Mar 20
+    const bool may_be = text.size() <= longest && std::count_if(text.begin(), text.end(), is_digit) >= least_digits;
+    return may_be ? DateParser(text).read_all() : DateReadings{};
   }
 
  private:
