@@ -30,6 +30,9 @@ Eigen::MatrixXd evaluated(const Expression& cells) {
   return made;
 }
 
+// It copies four rows at a time, which is quicker than Eigen's loop.
+Eigen::MatrixXd transposed(const Eigen::MatrixXd& x);
+
 // 0 or 1, by table lookup: a cast may become a branch, which is mispredicted when the condition depends on data.
 inline double as_number(bool holds) {
   static constexpr double numbers[] = {0, 1};

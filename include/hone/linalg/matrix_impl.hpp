@@ -26,4 +26,22 @@ HONE_INLINE Eigen::MatrixXd zeros(Eigen::Index rows, Eigen::Index columns) {
   return made;
 }
 
+HONE_INLINE Eigen::MatrixXd transposed(const Eigen::MatrixXd& x) {
+  const Eigen::Index width = x.cols();
+  Eigen::MatrixXd made = uninitialised(width, x.rows());
+  Eigen::Index row = 0;
+  for (; row + 4 <= x.rows(); row += 4) {
+    double* const to = made.data() + row * width;
+    for (Eigen::Index column = 0; column < width; ++column) {
+      const double* const from = &x(row, column);
+      to[column] = from[0];
+      to[column + width] = from[1];
+      to[column + 2 * width] = from[2];
+      to[column + 3 * width] = from[3];
+    }
+  }
+  for (; row < x.rows(); ++row) made.col(row) = x.row(row);
+  return made;
+}
+
 }  // namespace hone::detail

@@ -22,7 +22,7 @@ namespace hone::detail {
 // squared distance, and only the few points that the bound cannot rule out are measured in double precision.
 class ScreenedScan {
  public:
-  explicit ScreenedScan(const Eigen::MatrixXd& x) : points_(evaluated(x.transpose())), centre_(x.cols()) {
+  explicit ScreenedScan(const Eigen::MatrixXd& x) : points_(transposed(x)), centre_(x.cols()) {
     Eigen::VectorXd norms = Eigen::VectorXd::Zero(x.rows());
     for (Eigen::Index column = 0; column < x.cols(); ++column) {
       centre_[column] = sum_of(x.col(column).array()) / to_double(x.rows());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <any>
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -26,14 +27,16 @@ class Study {
  public:
   template <Domain D>
   Study(const D& domain, const AnySearcher& searcher, const Options& options = {})
-      : space_(std::make_shared<const Space<T>>(domain)), study_(untyped(space_), searcher, options) {}
+      : space_(std::make_shared<const Space<T>>(domain)),
+        study_(untyped(space_, setter_has_thrown_), searcher, options) {}
 
   // The next trial, which counts as running until you tell its result. Empty once the search is over.
   std::optional<Trial<T>> ask() {
-    while (std::optional<Record> trial = study_.ask()) {
+    std::optional<Trial<T>> trial;
+    while (study_.ask([&](const Record& stored) { trial.emplace(static_cast<const Trial<T>&>(stored)); })) {
       try {
-        T params = space_->decode(trial->point);
-        return Trial<T>{*std::move(trial), std::move(params)};
+        if (*setter_has_thrown_) space_->decode(trial->point);  // to learn whether it did so for this trial
+        return trial;
       } catch (const detail::SetterError& error) {
         study_.fail(*trial, error.what());
       }
@@ -73,7 +76,18 @@ class Study {
   Trials<T> trials() && { return static_cast<Trials<T>&&>(study_.results()); }
 
  private:
-  static detail::UntypedSpace untyped(const std::shared_ptr<const Space<T>>& space) {
+  using Flag = std::shared_ptr<std::atomic<bool>>;
+
+  static T decode_stored(const Space<T>& space, const Point& point, std::atomic<bool>& setter_has_thrown) {
+    try {
+      return space.decode(point);
+    } catch (const detail::SetterError&) {
+      setter_has_thrown = true;
+      return space.decode_leniently(point);
+    }
+  }
+
+  static detail::UntypedSpace untyped(const std::shared_ptr<const Space<T>>& space, const Flag& thrown) {
     std::function<bool(const Point&)> rule;
     if (space->constrained()) rule = [space](const Point& point) { return space->allows(point); };
     return {.schema = space->schema(),
@@ -85,13 +99,15 @@ class Study {
                   return typed != nullptr ? std::optional(space->encode(*typed)) : std::nullopt;
                 },
             .trial_type = typeid(Trial<T>),
-            .make_trials = [&space](Problem&& problem) -> std::shared_ptr<Results> {
-              return std::make_shared<Trials<T>>(
-                  std::move(problem), [space](const Point& point) { return space->decode_leniently(point); });
+            .make_trials = [&space, &thrown](Problem&& problem) -> std::shared_ptr<Results> {
+              return std::make_shared<Trials<T>>(std::move(problem), [space, thrown](const Point& point) {
+                return decode_stored(*space, point, *thrown);
+              });
             }};
   }
 
   std::shared_ptr<const Space<T>> space_;
+  Flag setter_has_thrown_ = std::make_shared<std::atomic<bool>>();
   detail::UntypedStudy study_;
 };
 

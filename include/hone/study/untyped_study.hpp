@@ -33,7 +33,9 @@ class UntypedStudy {
   UntypedStudy& operator=(UntypedStudy&& other) noexcept;
   ~UntypedStudy();
 
-  std::optional<Record> ask();
+  // Shows the next trial to `copy`, under the lock. False once the search is over.
+  bool ask(const std::function<void(const Record&)>& copy);
+
   TrialContext& context(const Record& trial);
   void tell(const Record& trial, Values values);
   void fail(const Record& trial, std::string message);

@@ -42,12 +42,13 @@ HONE_INLINE UntypedStudy::UntypedStudy(UntypedStudy&& other) noexcept = default;
 HONE_INLINE UntypedStudy& UntypedStudy::operator=(UntypedStudy&& other) noexcept = default;
 HONE_INLINE UntypedStudy::~UntypedStudy() = default;
 
-HONE_INLINE std::optional<Record> UntypedStudy::ask() {
+HONE_INLINE bool UntypedStudy::ask(const std::function<void(const Record&)>& copy) {
   const auto lock = state_->engine.lock();
   const auto task = state_->engine.next(0);
-  if (!task) return std::nullopt;
+  if (!task) return false;
   state_->asked.try_emplace(task->number, *task, state_->engine);
-  return results().history()[task->number];
+  copy(results().history()[task->number]);
+  return true;
 }
 
 HONE_INLINE TrialContext& UntypedStudy::context(const Record& trial) {
