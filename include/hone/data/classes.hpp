@@ -42,6 +42,7 @@ Eigen::VectorXd class_indices(std::span<const double> classes, const Eigen::Vect
 Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std::span<const double> classes);
 
 // A column for each of so many classes. With up to two, a booster gives only the probability of the higher.
+// With none, the outputs are predictions, and stay as they are.
 Eigen::MatrixXd class_probabilities(Eigen::MatrixXd outputs, std::size_t classes);
 
 }  // namespace hone::detail

@@ -35,7 +35,7 @@ HONE_INLINE Eigen::VectorXd likeliest_classes(const Eigen::MatrixXd& scores, std
 
 HONE_INLINE Eigen::MatrixXd class_probabilities(Eigen::MatrixXd outputs, std::size_t classes) {
   if (classes == 1) outputs.setOnes();
-  if (to_size(outputs.cols()) == classes) return outputs;
+  if (classes != 2 || outputs.cols() == 2) return outputs;
   Eigen::MatrixXd both(outputs.rows(), 2);
   for (Eigen::Index row = 0; row < outputs.rows(); ++row) {
     both(row, 0) = 1 - outputs(row, 0);

@@ -1,4 +1,4 @@
-// The members common to fitted models that average targets or class votes, such as forests and nearest neighbours.
+// The members common to fitted models that give a mean target or shares of the classes: forests, boosters, neighbours.
 #pragma once
 
 #include <algorithm>

@@ -17,9 +17,9 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/estimator/blocks.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
+#include <hone/models/averaging_model.hpp>
 #include <hone/models/booster_dumps.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/lightgbm_api.hpp>
@@ -68,34 +68,10 @@ struct LightgbmData {
 }  // namespace detail
 
 template <TaskKind Kind>
-class LightgbmModel {
+class LightgbmModel : public detail::AveragingModel<LightgbmModel<Kind>, Kind> {
  public:
   LightgbmModel(detail::LightgbmBooster booster, const detail::LightgbmData& data, int rounds, int threads)
-      : booster_(std::move(booster)),
-        columns_(data.columns),
-        classes_(data.classes),
-        rounds_(rounds),
-        threads_(threads) {}
-
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    if constexpr (Kind == TaskKind::classification) {
-      return detail::likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return probabilities(rows); });
-    } else {
-      return outputs(x);
-    }
-  }
-
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
-    requires(Kind == TaskKind::classification)
-  {
-    return detail::class_probabilities(outputs(x), classes_.size());
-  }
-
-  const std::vector<double>& classes() const
-    requires(Kind == TaskKind::classification)
-  {
-    return classes_;
-  }
+      : Base(data.classes), booster_(std::move(booster)), columns_(data.columns), rounds_(rounds), threads_(threads) {}
 
   // Fewer than were asked for, after early stopping or once no split is left to make.
   int rounds() const { return rounds_; }
@@ -105,19 +81,21 @@ class LightgbmModel {
     detail::write_file(path, [&](std::ostream& out) { out << booster_.text(rounds_); });
   }
 
-  detail::LightgbmDump saved_form() const { return {booster_.text(rounds_), columns_, classes_}; }
-
-  Dataset layout{};  // the column names and category codes of the training data
+  detail::LightgbmDump saved_form() const { return {booster_.text(rounds_), columns_, this->classes_}; }
 
  private:
-  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x) const {
+  using Base = detail::AveragingModel<LightgbmModel, Kind>;
+  friend Base;
+
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
     detail::check_query("Lightgbm", x, columns_, detail::Cells::compared);
-    return booster_.predict(x, classes_.size() > 2 ? std::ssize(classes_) : 1, rounds_, threads_);
+    return detail::class_probabilities(
+        booster_.predict(x, this->classes_.size() > 2 ? std::ssize(this->classes_) : 1, rounds_, threads_),
+        this->classes_.size());
   }
 
   detail::LightgbmBooster booster_;
   Eigen::Index columns_;
-  std::vector<double> classes_;
   int rounds_;
   int threads_;
 };

@@ -16,9 +16,9 @@
 #include <hone/data/classes.hpp>
 #include <hone/data/dataset.hpp>
 #include <hone/data/partition.hpp>
-#include <hone/estimator/blocks.hpp>
 #include <hone/estimator/estimator.hpp>
 #include <hone/estimator/shared_work.hpp>
+#include <hone/models/averaging_model.hpp>
 #include <hone/models/booster_dumps.hpp>
 #include <hone/models/checks.hpp>
 #include <hone/models/xgboost_api.hpp>
@@ -72,34 +72,14 @@ struct XgboostData {
 }  // namespace detail
 
 template <TaskKind Kind>
-class XgboostModel {
+class XgboostModel : public detail::AveragingModel<XgboostModel<Kind>, Kind> {
  public:
   XgboostModel(detail::XgboostBooster booster, const detail::XgboostData& data, int rounds, bool revises_rounds)
-      : booster_(std::move(booster)),
+      : Base(data.classes),
+        booster_(std::move(booster)),
         columns_(data.columns),
-        classes_(data.classes),
         rounds_(rounds),
         revises_rounds_(revises_rounds) {}
-
-  Eigen::VectorXd predict(const Eigen::MatrixXd& x) const {
-    if constexpr (Kind == TaskKind::classification) {
-      return detail::likeliest_in_blocks(x, classes_, [&](const Eigen::MatrixXd& rows) { return probabilities(rows); });
-    } else {
-      return outputs(x);
-    }
-  }
-
-  Eigen::MatrixXd probabilities(const Eigen::MatrixXd& x) const
-    requires(Kind == TaskKind::classification)
-  {
-    return detail::class_probabilities(outputs(x), classes_.size());
-  }
-
-  const std::vector<double>& classes() const
-    requires(Kind == TaskKind::classification)
-  {
-    return classes_;
-  }
 
   // Fewer than were asked for, after early stopping.
   int rounds() const { return rounds_; }
@@ -123,23 +103,23 @@ class XgboostModel {
   }
 
   detail::XgboostDump saved_form() const {
-    return {booster_.serialised("ubj"), rounds_, columns_, classes_,
+    return {booster_.serialised("ubj"), rounds_, columns_, this->classes_,
             booster_.predict(detail::zeros(1, columns_), output_count(), detail::XgboostBooster::Output::margin)};
   }
 
-  Dataset layout{};  // the column names and category codes of the training data
-
  private:
-  Eigen::Index output_count() const { return classes_.size() > 2 ? std::ssize(classes_) : 1; }
+  using Base = detail::AveragingModel<XgboostModel, Kind>;
+  friend Base;
 
-  Eigen::MatrixXd outputs(const Eigen::MatrixXd& x) const {
+  Eigen::Index output_count() const { return this->classes_.size() > 2 ? std::ssize(this->classes_) : 1; }
+
+  Eigen::MatrixXd mean_outputs(const Eigen::MatrixXd& x) const {
     detail::check_query("Xgboost", x, columns_, detail::Cells::compared);
-    return booster_.predict(x, output_count());
+    return detail::class_probabilities(booster_.predict(x, output_count()), this->classes_.size());
   }
 
   detail::XgboostBooster booster_;
   Eigen::Index columns_;
-  std::vector<double> classes_;
   int rounds_;
   bool revises_rounds_;
 };
