@@ -51,8 +51,11 @@ inline void check_outputs(std::vector<std::string> inputs, const std::vector<std
     const fs::path place = place_of(path);
     hone::detail::require(fs::is_directory(place.parent_path()), "cannot write {}: its folder does not exist", path);
     hone::detail::require(!fs::is_directory(place), "cannot write {}: it is a folder", path);
-    for (const std::string& other : inputs)
-      hone::detail::require(other.empty() || place != place_of(other), "writing {} would overwrite {}", path, other);
+    for (const std::string& other : inputs) {
+      std::error_code not_there;  // two names of one file may differ in case, or be hard links
+      const bool same = !other.empty() && (place == place_of(other) || fs::equivalent(path, other, not_there));
+      hone::detail::require(!same, "writing {} would overwrite {}", path, other);
+    }
     inputs.push_back(path);
   }
 }
