@@ -12,7 +12,7 @@
 
 namespace hone::detail {
 
-// A step of a descent is always `node = next + (slots[slot] > value)`, where a row's `slots` hold each cell twice: once
+// A step by threshold is `node = next + (slots[slot] > value)`, where a row's `slots` hold each cell twice: once
 // with a missing one as the highest number, and once as the lowest. A leaf reads a slot that keeps it where it is.
 struct PackedNode {
   double value;        // a split's threshold, or its set's place; a leaf's output, or its first share's place

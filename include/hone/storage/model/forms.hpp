@@ -1,7 +1,7 @@
 // The plain structs that a saved model is made of.
 //
-// A file holds a struct's fields by position, and a variant's alternative by number. So a new field or alternative goes
-// at the end, here and in the fitted steps that serve as their own forms. Any other change needs a new version.
+// A file holds a struct's fields by position, and a variant's alternative by number. So a new alternative goes at the
+// end. Any change to the fields needs a new version, also in the fitted steps that serve as their own forms.
 #pragma once
 
 #include <memory>
